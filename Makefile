@@ -16,13 +16,15 @@ RUN := "$(CONDA)" run $(LIVE) -p ./.conda
 INSTALL := $(RUN) python -m pip install --quiet --constraint requirements.lock
 STUDENT := .conda/student
 ENGINES := .conda/engines
+SCRIPTS := node_modules/.package-lock.json
 READY := .conda/ready
+TEACHING := .conda/teaching
 JOBS ?= 2
 
 book: $(READY)
 	$(RUN) jupyter-book build . --warningiserror --nitpick
 
-test: lint book
+test: lint book $(TEACHING)
 	$(RUN) python -m pytest -n $(JOBS) --dist loadscope
 
 lint: $(READY)
@@ -67,6 +69,15 @@ $(ENGINES): environment-engines.yml | $(STUDENT)
 	"$(CONDA)" env update $(YES) --quiet -p ./.conda -f environment-engines.yml
 	touch $@
 
-.conda/ready: $(STUDENT) $(ENGINES)
+$(SCRIPTS): environment-site.yml package-lock.json | $(ENGINES)
+	"$(CONDA)" env update $(YES) --quiet -p ./.conda -f environment-site.yml
+	$(RUN) npm ci --ignore-scripts --no-audit --no-fund
+
+.conda/ready: $(STUDENT) $(ENGINES) $(SCRIPTS)
 	$(INSTALL) --editable ".[book,test]"
+	touch $@
+
+# Kept apart, because installing nbgrader adds its menus to JupyterLab.
+.conda/teaching: .conda/ready
+	$(INSTALL) --editable ".[teaching]"
 	touch $@

@@ -2,7 +2,7 @@ title: Credible
 author: the Credible authors
 copyright: "2027"
 only_build_toc_files: true
-exclude_patterns: [".*", _build, build, lessons, docs, tests]
+exclude_patterns: [".*", _build, build, lessons, docs, tests, node_modules, book/slides]
 
 # book/_ext/lesson_pages.py runs the pages, and hands them over with their outputs.
 execute:
