@@ -19,6 +19,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
         "--solutions", action="store_true", help="include the worked solutions"
     )
     lessons.set_defaults(run=_lessons)
+    problems = commands.add_parser(
+        "problems", help="write the problem sets, as a course for nbgrader"
+    )
+    problems.add_argument("folder", type=Path, metavar="DIR", help="the course folder")
+    problems.add_argument(
+        "--seed",
+        help="any text, which decides the numbers (default: the course's saved seed, "
+        "or a random one for a new course)",
+    )
+    problems.add_argument(
+        "--set",
+        type=int,
+        action="append",
+        dest="sets",
+        metavar="N",
+        help="write only this set; may be repeated",
+    )
+    problems.set_defaults(run=_problems)
     doctor = commands.add_parser("doctor", help="check that everything works")
     doctor.set_defaults(run=_doctor)
 
@@ -44,6 +62,33 @@ def _lessons(options: argparse.Namespace) -> None:
         print(f"Skipped {path.name}: a different one is there, and was left as it is.")
     if export.kept:
         print("For fresh copies, run this command again with another folder.")
+
+
+def _problems(options: argparse.Namespace) -> None:
+    from companion.course.problem_sets import course_folder as course
+    from companion.course.problem_sets.papers import SET_NUMBERS
+
+    folder = options.folder
+    try:
+        export = course.write_problem_sets(
+            folder, options.seed, options.sets or SET_NUMBERS
+        )
+    except course.CourseError as problem:
+        raise SystemExit(f"companion: {problem}") from None
+    print(
+        f"Problem sets in {folder / 'source'}: {len(export.written)} written, "
+        f"{len(export.current)} already up to date, {len(export.kept)} skipped."
+    )
+    for path in export.kept:
+        print(f"Skipped {path.stem}: a different one is there, or has been released.")
+    print(f"The seed is in {folder / course.SEED_FILE}. Keep it, and keep it private.")
+    if options.seed and export.written:
+        print("Anyone who guesses your seed can write these sets, with their answers.")
+    if b"timeout" not in (folder / course.CONFIG_FILE).read_bytes():
+        print(
+            f"Add this line to your {course.CONFIG_FILE}, or nbgrader will stop right "
+            f"answers that take over 30 s:\n    {course.TIMEOUT_SETTING}"
+        )
 
 
 def _doctor(options: argparse.Namespace) -> None:

@@ -1,0 +1,59 @@
+"""What the test cells of a problem set call. Nothing here knows any answer."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+_READY = "Your answer has the right form. That does not say whether it is right."
+
+
+def expect_numbers(answer: Any, count: int = 1, *, probability: bool = False) -> None:
+    """Raise unless the answer is one finite number, or a list of ``count`` of them.
+
+    >>> expect_numbers([0.2, 0.7], 2, probability=True)
+    Your answer has the right form. That does not say whether it is right.
+    """
+    wanted = "one number" if count == 1 else f"a list of {count} numbers"
+    try:
+        values = np.asarray(answer)
+        # Fractions are numbers too, but NumPy would also convert text and True.
+        if values.dtype.kind not in "iufO" or any(
+            isinstance(value, str) for value in values.flat
+        ):
+            raise TypeError
+        values = np.vectorize(float, otypes=[float])(values)
+    except (TypeError, ValueError):
+        shown = " ".join(repr(answer).split())[:60]
+        raise AssertionError(f"Give {wanted}. Your answer is {shown}") from None
+    if values.shape != (() if count == 1 else (count,)):
+        raise AssertionError(f"Give {wanted}. Your answer has shape {values.shape}.")
+    if not np.isfinite(values).all():
+        raise AssertionError(
+            f"Your answer is {values}. Look for a missing value, a division by zero, "
+            "or labels that do not match."
+        )
+    if probability and ((values < -1e-9) | (values > 1 + 1e-9)).any():
+        raise AssertionError("Give a probability from 0 to 1, and not a percentage.")
+    print(_READY)
+
+
+def expect_letter(answer: Any, letters: str) -> None:
+    """Raise unless the answer is one of the letters, small or capital.
+
+    >>> expect_letter("B", "abc")
+    Your answer has the right form. That does not say whether it is right.
+    """
+    if not isinstance(answer, str) or answer.lower() not in list(letters):
+        raise AssertionError(f"Give one of {list(letters)}, in quotes.")
+    print(_READY)
+
+
+def near(answer: ArrayLike, target: ArrayLike, tolerance: ArrayLike) -> bool:
+    """Say whether every number is within its tolerance of its target.
+
+    >>> near([0.33, 12], [1 / 3, 12.4], tolerance=[0.005, 0.5])
+    True
+    """
+    gap = np.abs(np.asarray(answer, dtype=float) - np.asarray(target))
+    return bool(np.all(gap <= np.asarray(tolerance)))
