@@ -11,9 +11,6 @@ execute:
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath, smartquotes]
 
-html:
-  extra_footer: Text under CC BY 4.0, code under the MIT licence. Each data set keeps its own terms.
-
 bibtex_bibfiles: [book/references.bib]
 
 sphinx:
@@ -22,22 +19,30 @@ sphinx:
     citation_style: book/_ext
     data_catalogue: book/_ext
     lesson_pages: book/_ext
-  recursive_update: true
+    site_search: book/_ext
+    site_theme: book/_ext
   config:
     language: en_GB
     autodoc_typehints: none
     autodoc_member_order: bysource
     bibtex_reference_style: author_year_round
-    bibtex_default_style: plain
+    bibtex_default_style: surname_first
+    copybutton_exclude: .gp, .go
+    copybutton_selector: "div:not(.output) > div.highlight > pre"
     html_copy_source: false
-    html_css_files: [credible.css]
+    html_domain_indices: false
     html_static_path: [book/_static]
-    html_theme_options:
-      navbar_persistent: []
-      use_download_button: false
+    html_permalinks_icon: "#"
+    html_theme: credible
+    html_theme_options: {}
+    mathjax3_config:
+      options:
+        menuOptions:
+          settings: {inTabOrder: false}
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the plotting code
     nb_code_prompt_hide: Hide the plotting code
     nb_custom_formats:
       .md: [myst_nb.core.read.standard_nb_read, {}, false]
     numfig: false
+    toc_object_entries_show_parents: hide

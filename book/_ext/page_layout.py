@@ -1,4 +1,4 @@
-"""What the website adds to a lesson: folded solutions and a link to its notebook."""
+"""What the website adds to a lesson: folded solutions, and links under its title."""
 
 import re
 
@@ -39,10 +39,9 @@ def _drop_prompts(starter: NotebookNode) -> None:
 
 
 def link_notebook(page: NotebookNode, name: str) -> None:
-    """Put a link to the student notebook under the page's title."""
+    """Put links to the student notebook, and a chapter's slides, under the title."""
     title, _, rest = page.cells[0].source.partition("\n")
-    link = (
-        f'<p class="notebook-link"><a href="../notebooks/{name}.ipynb" download>'
-        "Download this lesson as a notebook</a></p>"
-    )
-    page.cells[0].source = f"{title}\n\n{link}\n\n{rest}"
+    links = f'<a href="../notebooks/{name}.ipynb" download>Download the notebook</a>'
+    if re.match(r"\d\d", name):
+        links += f' <a href="../slides/{name}.html">Open the slides</a>'
+    page.cells[0].source = f'{title}\n\n<p class="notebook-link">{links}</p>\n\n{rest}'

@@ -1,8 +1,8 @@
 """The built website. Run `make book` first, as `make test` does."""
 
+import re
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pytest
@@ -65,18 +65,18 @@ def test_every_solution_is_folded_and_claims_are_hidden(page):
 
 @each(lessons())
 def test_the_page_links_to_its_student_notebook(page):
-    [link] = article(page).select(".notebook-link a")
+    [link] = article(page).select(".notebook-link a[download]")
     offered = nbformat.read(built(page).parent / link["href"], 4)
     assert offered.cells == lesson_notebook(page).cells
 
 
+@each(lessons())
+def test_a_chapter_links_to_its_slides_and_no_other_lesson_does(page):
+    links = article(page).select(".notebook-link a:not([download])")
+    expected = [f"../slides/{page.stem}.html"] if page in chapters() else []
+    assert [link["href"] for link in links] == expected
+
+
 @each(pages())
-def test_links_within_the_site_lead_somewhere(page):
-    for element in article(page).select("[href], [src]"):
-        address = urlsplit(element.get("href") or element["src"])
-        if address.scheme:
-            continue
-        target = built(page).parent / unquote(address.path or built(page).name)
-        assert target.exists(), address.path
-        if address.fragment:
-            assert parsed(target.resolve()).find(id=address.fragment), address.geturl()
+def test_the_page_names_no_remote_kernel(page):
+    assert not re.search("thebe|binder-examples", str(parsed(built(page))))

@@ -1,0 +1,91 @@
+// What every page does. This runs in the head, so that no page flashes the wrong theme.
+(() => {
+  const root = document.documentElement;
+  const systemIsDark = matchMedia("(prefers-color-scheme: dark)");
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  const systemTheme = () => (systemIsDark.matches ? "dark" : "light");
+
+  function showTheme() {
+    root.dataset.theme = localStorage.getItem("credible-theme") ?? systemTheme();
+    const button = document.querySelector(".switches-theme");
+    button?.setAttribute("aria-pressed", root.dataset.theme === "dark");
+  }
+
+  // Choosing the system's own theme goes back to following the system.
+  function switchTheme() {
+    const theme = root.dataset.theme === "dark" ? "light" : "dark";
+    if (theme === systemTheme()) localStorage.removeItem("credible-theme");
+    else localStorage.setItem("credible-theme", theme);
+    showTheme();
+  }
+
+  function enlarge(figure) {
+    const dialog = document.createElement("dialog");
+    dialog.className = "enlarged";
+    dialog.ariaLabel = "Enlarged figure";
+    dialog.innerHTML = '<button>Close</button><div tabindex="0"></div>';
+    dialog.lastChild.append(figure.cloneNode());
+    dialog.onclick = () => dialog.close();
+    dialog.onclose = () => dialog.remove();
+    document.body.append(dialog);
+    dialog.showModal();
+  }
+
+  function letFiguresEnlarge() {
+    for (const figure of all(".cell_output > img")) {
+      const button = document.createElement("button");
+      button.className = "enlarges";
+      button.title = "Enlarge the figure";
+      button.onclick = () => enlarge(figure);
+      figure.replaceWith(button);
+      button.append(figure);
+    }
+  }
+
+  // Only a block that really scrolls becomes a stop for the Tab key.
+  function letKeysScroll() {
+    const observer = new ResizeObserver((changes) => {
+      for (const { target } of changes) {
+        if (target.scrollWidth > target.clientWidth) target.tabIndex = 0;
+        else target.removeAttribute("tabindex");
+      }
+    });
+    for (const block of all("article :is(pre, table, div.math)")) observer.observe(block);
+  }
+
+  function followReader() {
+    const links = all('.on-this-page a:not([href="#"])');
+    const target = (link) => document.getElementById(decodeURIComponent(link.hash.slice(1)));
+    const mark = () => {
+      const here = links.findLast((link) => target(link).getBoundingClientRect().top < 160);
+      for (const link of links) link.ariaCurrent = link === here ? "location" : null;
+    };
+    addEventListener("scroll", mark, { passive: true });
+    for (const link of links) link.onclick = () => link.closest("nav").hidePopover();
+  }
+
+  function showPlaceInBook() {
+    const here = document.querySelector(".contents a.current");
+    if (!here) return;
+    const contents = here.closest("nav");
+    const centre = () => (contents.scrollTop = here.offsetTop - contents.clientHeight / 2);
+    here.ariaCurrent = "page";
+    contents.addEventListener("toggle", centre);
+    centre();
+  }
+
+  showTheme();
+  systemIsDark.addEventListener("change", showTheme);
+  addEventListener("DOMContentLoaded", () => {
+    showTheme();
+    document.querySelector(".switches-theme")?.addEventListener("click", switchTheme);
+    letFiguresEnlarge();
+    followReader();
+    showPlaceInBook();
+  });
+  addEventListener("load", async () => {
+    await window.MathJax?.startup?.promise;
+    await document.fonts.ready;
+    letKeysScroll();
+  });
+})();
