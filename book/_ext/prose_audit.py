@@ -57,7 +57,7 @@ def prose_problems(page: NotebookNode) -> list[Problem]:
         for number, line in written.items():
             if number in given:
                 used.add(number)
-            elif number not in claimed and _needs_a_claim(number):
+            elif number not in claimed and needs_a_claim(number):
                 message = f"{number} is neither claimed after its passage nor given"
                 problems.append(Problem(line, message))
     problems += [
@@ -78,7 +78,7 @@ def _spelling(number: str) -> str:
     return "".join(without_latex_escapes(number).replace("−", "-").split())
 
 
-def _needs_a_claim(number: str) -> bool:
+def needs_a_claim(number: str) -> bool:
     digits = number.removeprefix("-")
     return not digits.isdecimal() or int(digits) > _LARGEST_UNAUDITED
 

@@ -1,0 +1,62 @@
+"""The Sphinx extension that audits each chapter's deck, and adds it to the site."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+from execution import add_outputs
+from output_audit import drop_warning_locations
+from slide_audit import deck_problems
+from slide_html import deck_html
+from slide_source import gather, parse_deck
+from sphinx.application import Sphinx
+from sphinx.util import logging
+
+from companion.course.source import chapters, read_page
+
+logger = logging.getLogger(__name__)
+
+_REVEAL = ["LICENSE", "dist/reveal.css", "dist/reveal.js", "dist/plugin/notes.js"]
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.connect("build-finished", _write_decks)
+    return {"parallel_read_safe": True}
+
+
+def copy_reveal(root: Path, folder: Path) -> None:
+    (folder / "reveal").mkdir(parents=True)
+    for name in _REVEAL:
+        shutil.copy(root / "node_modules/reveal.js" / name, folder / "reveal")
+
+
+def _write_decks(app: Sphinx, error: Exception | None) -> None:
+    if error is not None:
+        return
+    folder = Path(app.outdir) / "slides"
+    shutil.rmtree(folder, ignore_errors=True)
+    copy_reveal(Path(app.srcdir), folder)
+    faults = []
+    for path in chapters():
+        if path.name.startswith(os.environ.get("CREDIBLE_ONLY", "")):
+            faults += _write_deck(app, path, folder)
+    if faults:  # in one warning, since the first warning ends the build
+        logger.warning("%s", "".join(f"\nbook/slides/{fault}" for fault in faults))
+
+
+def _write_deck(app: Sphinx, path: Path, folder: Path) -> list[str]:
+    deck = path.parent / "slides" / path.name
+    if not deck.exists():
+        return [f"{path.name} is missing: every chapter needs a deck"]
+    chapter = read_page(path)
+    store = Path(app.outdir).parent / "outputs" / f"{path.stem}.ipynb"
+    add_outputs(chapter, store, app.config.inputs_fingerprint)
+    drop_warning_locations(chapter)
+    slides = parse_deck(deck.read_text(encoding="utf-8"))
+    material = gather(chapter, path.parent)
+    if problems := deck_problems(slides, material):
+        return [f"{path.name}:{line}: {message}" for line, message in problems]
+    page = deck_html(slides, material, path.stem)
+    (folder / f"{path.stem}.html").write_text(page, encoding="utf-8")
+    return []

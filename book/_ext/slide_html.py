@@ -1,0 +1,137 @@
+"""Lay out an audited deck as a reveal.js page."""
+
+import re
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+from nbformat import NotebookNode
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+from slide_source import EMBED, Material, Section, Slide, Vote, matching_cells
+
+from companion.course.source import alt_text
+
+_PAGE = """<!DOCTYPE html>
+<html lang="en-GB">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}: slides for Credible</title>
+<link rel="icon" href="data:,">
+<link rel="stylesheet" href="reveal/reveal.css">
+<link rel="stylesheet" href="../_static/slides.css">
+<script src="reveal/reveal.js"></script>
+<script src="reveal/notes.js"></script>
+<script src="../_static/slides.js"></script>
+<script defer src="../_static/mathjax/tex-chtml.js"></script>
+</head>
+<body>
+<main class="reveal"><div class="slides">
+{slides}
+</div></main>
+</body>
+</html>
+"""
+_HOW_TO_VOTE = "Everybody chooses alone. If the room is split, let neighbours argue."
+
+
+def _maths(tex: str, options: dict[str, Any]) -> str:
+    return escape(rf"\[{tex}\]" if options["display_mode"] else rf"\({tex}\)")
+
+
+def _code(code: str, language: str, attributes: str) -> str:
+    lexer = get_lexer_by_name(language or "text")
+    return highlight(code, lexer, HtmlFormatter(nowrap=True))
+
+
+_MARKDOWN = (
+    MarkdownIt("commonmark", {"typographer": True, "highlight": _code})
+    .enable(["table", "smartquotes"])
+    .use(dollarmath_plugin, renderer=_maths)
+)
+
+
+def deck_html(slides: list[Slide], material: Material, name: str) -> str:
+    """Return the whole page. ``material`` must hold the chapter's outputs."""
+    laid_out = [_title_slide(slides[0], material, name)]
+    for slide in slides[1:]:
+        if vote := material.votes.get(slide.heading):
+            laid_out += _vote_slides(slide, vote)
+        else:
+            body = _body(slide.body, material.behind(slide))
+            laid_out.append(_slide("idea", slide.heading, body, slide.notes))
+    return _PAGE.format(title=escape(material.title), slides="\n".join(laid_out))
+
+
+def _slide(kind: str, heading: str, body: str, notes: str) -> str:
+    tag = "h1" if kind == "title" else "h2"
+    return (
+        f'<section class="{kind}"><{tag}>{_MARKDOWN.renderInline(heading)}</{tag}>\n'
+        f'<div class="body">{body}</div>\n'
+        f'<aside class="notes">{_MARKDOWN.render(notes)}</aside></section>'
+    )
+
+
+def _title_slide(slide: Slide, material: Material, name: str) -> str:
+    credit = (
+        f'<p class="credit">From <a href="../book/{name}.html">Credible</a>, under '
+        "CC BY 4.0. Press S for the speaker notes, and F for the full screen.</p>"
+    )
+    body = _body(slide.body, material.behind(slide)) + credit
+    return _slide("title", slide.heading, body, slide.notes)
+
+
+def _vote_slides(slide: Slide, vote: Vote) -> list[str]:
+    def options(letters: list[str]) -> str:
+        rows = (
+            f"<li><b>{letter}</b><span>"
+            f"{_MARKDOWN.renderInline(vote.options[letter])}</span></li>"
+            for letter in letters
+        )
+        return f'<ul class="options">{"".join(rows)}</ul>'
+
+    question = _MARKDOWN.render(vote.question) + options(list(vote.options))
+    answer = options([vote.answer]) + _MARKDOWN.render(vote.explanation)
+    reasons = f"What leads to each wrong option:\n\n{vote.reasons}"
+    hint = f"{slide.notes or _HOW_TO_VOTE}\n\nThe answer is {vote.answer}. {reasons}"
+    return [
+        _slide("vote", slide.heading, question, hint),
+        _slide("answer", slide.heading.replace("Vote", "Answer", 1), answer, reasons),
+    ]
+
+
+def _body(markdown: str, behind: Section) -> str:
+    html, rest = "", EMBED.split(markdown)
+    while len(rest) > 1:
+        text, words, kind, *rest = rest
+        [cell] = matching_cells(behind, words, kind)
+        html += _MARKDOWN.render(text)
+        html += _figure(cell) if kind == "figure" else _output(cell)
+    return html + _MARKDOWN.render(rest[0])
+
+
+def _figure(cell: NotebookNode) -> str:
+    [png] = [
+        o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", {})
+    ]
+    alt = escape(alt_text(cell))
+    return f'<figure><img src="data:image/png;base64,{png}" alt="{alt}"></figure>'
+
+
+def _output(cell: NotebookNode) -> str:
+    if not cell.outputs:
+        raise ValueError(
+            f"A slide shows the output of a cell with none:\n{cell.source}"
+        )
+    shown = []
+    for output in cell.outputs:
+        data = output.get("data", {})
+        if table := re.search(r"<table.*</table>", data.get("text/html", ""), re.S):
+            shown.append(table[0])
+        else:
+            text = output.get("text") or data["text/plain"]
+            shown.append(f'<pre class="output">{escape(text.rstrip())}</pre>')
+    return "".join(shown)
