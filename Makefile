@@ -1,4 +1,4 @@
-.PHONY: book test lint lab engines bench preview data lock clean
+.PHONY: book pdf test lint browser lab engines bench preview data lock clean
 
 CONDA ?= $(shell command -v micromamba || command -v conda)
 ifeq ($(CONDA),)
@@ -24,13 +24,21 @@ JOBS ?= 2
 book: $(READY)
 	$(RUN) jupyter-book build . --warningiserror --nitpick
 
-test: lint book $(TEACHING)
+pdf: browser book
+	$(RUN) python book/_ext/print_book.py _build/html _build/credible.pdf
+
+test: browser lint book $(TEACHING)
 	$(RUN) python -m pytest -n $(JOBS) --dist loadscope
 
 lint: $(READY)
 	$(RUN) ruff check .
 	$(RUN) ruff format --check .
 	$(RUN) mypy
+	$(RUN) actionlint
+
+# Says how to get one, before the long build rather than after it.
+browser: $(READY)
+	@$(RUN) python book/_ext/chromium.py
 
 # ./lessons holds a student's work, so no target cleans or rewrites it.
 lab: $(STUDENT)
@@ -53,7 +61,7 @@ data: $(READY)
 
 lock:
 	$(RUN) uv pip compile pyproject.toml --quiet --universal --python-version 3.12 \
-		--all-extras --no-header --no-annotate --output-file requirements.lock
+		--all-extras --no-header --no-annotate --output-file requirements.lock $(UPGRADE)
 
 clean:
 	rm -rf _build

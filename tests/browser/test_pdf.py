@@ -1,0 +1,57 @@
+"""Print a made-up site of two pages. `make pdf` checks the real one as it prints."""
+
+from io import BytesIO
+
+import pytest
+from print_book import print_book
+from pypdf import PdfReader
+
+SIDEBAR = """<nav class="bd-links"><a class="reference" href="#">Welcome</a>
+<p class="caption">Part One</p>
+<a class="reference" href="01-coins.html">Coins</a></nav>"""
+WELCOME = '<h1>Welcome</h1><a href="01-coins.html#end">Onward</a>' + "<p>Hello</p>" * 60
+EXERCISE = """<h3>Exercise 1.1</h3><p>Which coin?</p>
+<details class="solution"><summary>Solution</summary><p>The bent one.</p></details>
+<h2 id="end">Where next</h2><div class="math">\\[\\theta^2\\]</div>"""
+
+
+@pytest.fixture
+def printed(browser, site, tmp_path):
+    def print_with(extra):
+        (tmp_path / "_static").symlink_to(site / "_static")
+        (tmp_path / "book").mkdir()
+        articles = {"welcome": WELCOME, "01-coins": f"<h1>Coins</h1>{EXERCISE}{extra}"}
+        for name, article in articles.items():
+            (tmp_path / f"book/{name}.html").write_text(
+                f'{SIDEBAR}<article class="bd-article">{article}</article>'
+            )
+        return PdfReader(BytesIO(print_book(browser, tmp_path)))
+
+    return print_with
+
+
+def test_the_whole_of_each_page_is_printed_where_the_contents_say(printed):
+    pdf = printed(f"<pre>{'column ' * 16}last</pre>")  # wider than the page
+    pages = [" ".join(page.extract_text().split()) for page in pdf.pages]
+    [number] = [n for n, text in enumerate(pages, 1) if "Which coin?" in text]
+    assert number > 4
+    assert f"Welcome 3 Part One Coins {number}" in pages[1]
+    assert "column last" in pages[number - 1]
+    assert "theta" not in pages[number - 1]
+    assert "Solutions Exercise 1.1 The bent one." in pages[number]
+    assert "/01-coins--end" in pdf.named_destinations
+    assert "Coins" in [entry.title for entry in pdf.outline if "/Title" in entry]
+
+
+@pytest.mark.parametrize(
+    "too_wide",
+    [
+        f"<pre>{'column ' * 40}</pre>",
+        f"<table><tr>{'<td>column</td>' * 40}</tr></table>",
+        f'<div class="math">\\[{"x + " * 60}x\\]</div>',
+    ],
+    ids=["code", "table", "maths"],
+)
+def test_what_cannot_fit_legibly_is_refused(printed, too_wide):
+    with pytest.raises(ValueError, match="Too wide for the page:\n01-coins"):
+        printed(too_wide)
