@@ -35,7 +35,9 @@ def fingerprint(root: Path) -> str:
     ]
     digest = sha256(Path(__file__).read_bytes())
     for path in sorted(inputs):
-        if path.is_file() and path.suffix != ".pyc":
+        # No lesson imports the course tools, so a new problem set need run nothing.
+        unused = path.is_relative_to(root / "companion/course") or path.suffix == ".pyc"
+        if path.is_file() and not unused:
             digest.update(path.relative_to(root).as_posix().encode())
             digest.update(sha256(path.read_bytes()).digest())
     return digest.hexdigest()

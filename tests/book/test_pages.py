@@ -54,3 +54,8 @@ def test_no_section_is_swallowed_by_a_solution(page):
     for cell in read_page(page).cells:
         if cell.cell_type == "markdown" and has_tag(cell, SOLUTION):
             assert not re.search(r"^#+ ", cell.source, re.MULTILINE), "end it with +++"
+
+
+@each(lessons())
+def test_no_lesson_uses_the_course_tools_which_the_stored_outputs_ignore(page):
+    assert "companion.course" not in page.read_text(encoding="utf-8")
