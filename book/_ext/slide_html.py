@@ -44,7 +44,12 @@ def _maths(tex: str, options: dict[str, Any]) -> str:
 
 def _code(code: str, language: str, attributes: str) -> str:
     lexer = get_lexer_by_name(language or "text")
-    return highlight(code, lexer, HtmlFormatter(nowrap=True))
+    coloured = highlight(code, lexer, HtmlFormatter(nowrap=True))
+    return f"<pre {_width(code)}><code>{coloured}</code></pre>"
+
+
+def _width(text: str) -> str:
+    return f'style="--columns: {max(map(len, text.splitlines()))}"'
 
 
 _MARKDOWN = (
@@ -133,5 +138,6 @@ def _output(cell: NotebookNode) -> str:
             shown.append(table[0])
         else:
             text = output.get("text") or data["text/plain"]
-            shown.append(f'<pre class="output">{escape(text.rstrip())}</pre>')
+            lines = escape(text.rstrip())
+            shown.append(f'<pre class="output" {_width(text)}>{lines}</pre>')
     return "".join(shown)
