@@ -30,6 +30,7 @@ parts:
       - file: book/teaching
         sections:
           - glob: book/teaching-part-*
+      - file: book/problem-sets
       - file: book/final-project
   - caption: Reference
     chapters:
