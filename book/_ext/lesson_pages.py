@@ -14,6 +14,7 @@ from typing import Any
 
 import nbformat
 from execution import add_outputs, fingerprint
+from interactive_figures import embed_figures, figure_cache
 from nbformat import NotebookNode
 from output_audit import drop_warning_locations, output_problems
 from page_layout import fold_solutions, link_notebook
@@ -37,6 +38,7 @@ _executed: dict[str, NotebookNode] = {}
 def setup(app: Sphinx) -> dict[str, Any]:
     # A kernel that inherits another backend draws no figures, and says nothing.
     os.environ.pop("MPLBACKEND", None)
+    app.setup_extension("interactive_figures")
     # Sphinx reads every page again when one of these changes.
     app.add_config_value("inputs_fingerprint", "", "env")
     app.add_config_value("layout_sources", [], "env")
@@ -52,6 +54,7 @@ def _take_fingerprints(app: Sphinx, config: Config) -> None:
     # Sphinx would not copy a changed style sheet while every page is up to date.
     book = Path(__file__).parents[1]
     layout = sorted([*book.glob("_ext/*.py"), *book.glob("_static/*.css")])
+    layout += sorted(book.glob("_static/*.js"))
     config.layout_sources = [path.read_text(encoding="utf-8") for path in layout]
 
 
@@ -88,6 +91,7 @@ def _prepare_page(app: Sphinx, docname: str, source: list[str]) -> None:
     if code_cells(page):
         drop_warning_locations(page)
         problems += output_problems(page)
+        embed_figures(page, figure_cache(app))
         fold_solutions(page)
         link_notebook(page, Path(docname).name)
     if problems:  # in one warning, since the first warning ends the build

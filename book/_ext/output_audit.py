@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from figure_html import is_interactive
 from nbformat import NotebookNode
 from prose_audit import Problem
 
@@ -22,6 +23,12 @@ _WARNING = re.compile(
     r"^\S.*?:\d+: (\w*Warning: .*?)\n  \S[^\n]*\n(?=\S|\Z)", re.S | re.M
 )
 _FEWEST_ALT_WORDS = 10
+NEEDS_ALT_TEXT = "this figure needs alt text: a sentence on what it shows"
+
+
+def says_enough(alt: str) -> bool:
+    """Say whether alt text is long enough to tell what a figure shows."""
+    return len(alt.split()) >= _FEWEST_ALT_WORDS
 
 
 def drop_warning_locations(page: NotebookNode) -> None:
@@ -52,15 +59,16 @@ def _errors(cell: NotebookNode) -> list[str]:
 
 
 def _is_figure(output: NotebookNode) -> bool:
-    return any(kind.startswith("image/") for kind in output.get("data", {}))
+    kinds = output.get("data", {})
+    return is_interactive(output) or any(kind.startswith("image/") for kind in kinds)
 
 
 def _figure_faults(cell: NotebookNode) -> Iterator[str]:
     figures = sum(map(_is_figure, cell.outputs))
     if figures > 1:
         yield "this cell draws several figures, which cannot share one alt text"
-    if figures and len(alt_text(cell).split()) < _FEWEST_ALT_WORDS:
-        yield "this figure needs alt text: a sentence on what it shows"
+    if figures and not says_enough(alt_text(cell)):
+        yield NEEDS_ALT_TEXT
     if alt_text(cell) and not figures:
         yield "this cell has alt text, but drew no figure"
 

@@ -1,6 +1,7 @@
 """The audits of prose and of outputs notice what they are meant to."""
 
 import pytest
+from figure_html import MIME_TYPE
 from nbformat.v4 import new_output
 from output_audit import drop_warning_locations, output_problems
 from prose_audit import numbers_in, prose_problems
@@ -94,6 +95,7 @@ WARNING = "/tmp/ipykernel_7/12.py:1: DoubtfulFitWarning: R-hat is high.\n  fit(m
         (shown("text/plain", "<Axes: xlabel='x'>"), "stray object"),
         (shown("text/plain", "[<matplotlib.lines.Line2D at 0x7f>]"), "stray object"),
         (shown("image/png", ""), "needs alt text"),
+        (shown(MIME_TYPE, {}), "needs alt text"),
         (new_output("error", ename="E", evalue="", traceback=["it broke"]), "it broke"),
     ],
 )
@@ -112,3 +114,9 @@ def test_a_promised_warning_or_figure_must_appear():
     assert "gave no warning" in str(output_problems(silent))
     blank = executed(metadata="mystnb: {image: {alt: A hill}}")
     assert "drew no figure" in str(output_problems(blank))
+
+
+def test_an_interactive_figure_with_alt_text_passes():
+    words = "The posterior lies between the prior and the peak of the likelihood"
+    alt = f"mystnb: {{image: {{alt: {words}}}}}"
+    assert output_problems(executed(shown(MIME_TYPE, {}), metadata=alt)) == []

@@ -1,0 +1,69 @@
+"""The Sphinx extension that puts interactive figures, and their scripts, on pages."""
+
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from figure_html import (
+    MARKER,
+    SCRIPTS,
+    STYLE_SHEET,
+    figure_html,
+    is_interactive,
+    write_vega,
+)
+from nbformat import NotebookNode
+from output_audit import NEEDS_ALT_TEXT, says_enough
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective
+
+from companion.course.source import alt_text, code_cells
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_directive("interactive-figure", InteractiveFigure)
+    app.connect("html-page-context", _add_scripts)
+    return {"parallel_read_safe": False}
+
+
+def figure_cache(app: Sphinx) -> Path:
+    """Name the folder that keeps still pictures between builds."""
+    return Path(app.outdir).parent / "figures"
+
+
+def embed_figures(page: NotebookNode, cache: Path) -> None:
+    """Replace each interactive output of an executed page with its HTML."""
+    for cell in code_cells(page):
+        for output in filter(is_interactive, cell.outputs):
+            output.data = {"text/html": figure_html(output, alt_text(cell), cache)}
+
+
+class InteractiveFigure(SphinxDirective):
+    """A figure such as ``updating.coin_tosses``, on a page that runs no code.
+
+    The directive's content is the alt text.
+    """
+
+    required_arguments = 1
+    has_content = True
+
+    def run(self) -> list[nodes.Node]:
+        alt = " ".join(self.content)
+        if not says_enough(alt):
+            raise self.error(NEEDS_ALT_TEXT)
+        module, _, name = self.arguments[0].rpartition(".")
+        figure = getattr(import_module(f"companion.plots.interactive.{module}"), name)()
+        output = {"data": figure._repr_mimebundle_()}
+        html = figure_html(output, alt, figure_cache(self.env.app))
+        return [nodes.raw("", html, format="html")]
+
+
+def _add_scripts(
+    app: Sphinx, name: str, template: str, context: dict[str, Any], doctree: Any
+) -> None:
+    if MARKER in context.get("body", ""):
+        write_vega(Path(app.outdir) / "_static", figure_cache(app))
+        app.add_css_file(STYLE_SHEET)
+        for script in SCRIPTS:
+            app.add_js_file(script, loading_method="defer")

@@ -1,0 +1,1 @@
+"""Figures with sliders, which the browser redraws with no help from Python."""
