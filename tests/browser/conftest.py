@@ -12,6 +12,8 @@ import pytest
 from chromium import launch
 from playwright.sync_api import sync_playwright
 
+_ARRIVED = """() => document.readyState === "complete"
+    && !document.querySelector("meta[http-equiv=refresh]")"""
 _TYPESET = """async () => {
     await window.MathJax?.startup?.promise;
     await document.fonts.ready;
@@ -80,6 +82,10 @@ def opened(browser, serve, site):
             if response.status >= 400:
                 faults.append(f"failed request: {response.url}")
 
+        def on_failure(request):
+            if request.failure != "net::ERR_ABORTED":  # cancelled by leaving the page
+                faults.append(f"failed request: {request.url}")
+
         def on_console(message):
             if message.type == "error":
                 faults.append(f"console error: {message.text}")
@@ -92,12 +98,11 @@ def opened(browser, serve, site):
             window.route(re.compile(f"^(?!{re.escape(root)})"), refuse)
             page = window.new_page()
             page.on("response", on_response)
-            page.on(
-                "requestfailed", lambda r: faults.append(f"failed request: {r.url}")
-            )
+            page.on("requestfailed", on_failure)
             page.on("console", on_console)
             page.on("pageerror", lambda error: faults.append(f"page error: {error}"))
             page.goto(root + path)
+            page.wait_for_function(_ARRIVED)
             page.evaluate(_TYPESET)
             yield page
             assert not faults, "\n".join([path, *faults])
