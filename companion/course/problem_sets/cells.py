@@ -48,8 +48,9 @@ def source_notebook(number: int, seed: str) -> NotebookNode:
         marks=_total(parts),
         written=sum(part.marks for part in parts if isinstance(part, Written)),
     )
+    title = f"# Problem set {number}: {chosen.title}"
     cells = [
-        _text("title", f"# Problem set {number}: {chosen.title}", instructions),
+        _text("title", title, instructions, chosen.advice),
         _cell(new_code_cell(cleandoc(chosen.imports)), "imports", locked=True),
     ]
     for position, problem in enumerate(problems, start=1):
@@ -168,7 +169,7 @@ def _written_cells(part: Written, name: str, question: str) -> Iterator[Notebook
 
 
 def _text(name: str, *paragraphs: str) -> NotebookNode:
-    source = "\n\n".join(map(cleandoc, paragraphs))
+    source = "\n\n".join(map(cleandoc, paragraphs)).strip()
     return _cell(new_markdown_cell(source), name, locked=True)
 
 

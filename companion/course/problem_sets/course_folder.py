@@ -8,7 +8,7 @@ from pathlib import Path
 from companion.course.export import Export
 from companion.course.problem_sets.cells import source_notebook
 from companion.course.problem_sets.papers import SET_NUMBERS
-from companion.course.sealing import is_untouched, seal_of, sealed, write_whole
+from companion.course.sealing import seal_of, sealed, write_whole
 
 SEED_FILE = "problem-seed.txt"
 CONFIG_FILE = "nbgrader_config.py"
@@ -31,7 +31,7 @@ class CourseError(ValueError):
 def write_problem_sets(
     folder: Path, seed: str | None = None, numbers: Iterable[int] = SET_NUMBERS
 ) -> Export:
-    """Write each set that the course lacks, or holds untouched and unreleased.
+    """Write each set that the course lacks. No file is ever replaced.
 
     A course has one seed, which is saved in its folder. Without ``seed``, the saved
     one is used, or a new course gets a random one.
@@ -53,9 +53,8 @@ def write_problem_sets(
         existing = path.read_bytes() if path.exists() else None
         if existing == content:
             export.current.append(path)
-        elif _has_released_another(folder, number, content) or not (
-            existing is None or is_untouched(existing, seed.encode())
-        ):
+        elif existing is not None or _has_released_another(folder, number, content):
+            # Even an untouched set stays, since we cannot know who has a copy of it.
             export.kept.append(path)
         else:
             write_whole(path, content)
@@ -68,7 +67,7 @@ def _path(folder: Path, step: str, number: int) -> Path:
 
 
 def _content(number: int, seed: str) -> bytes:
-    return sealed(source_notebook(number, seed), seed.encode())
+    return sealed(source_notebook(number, seed), b"problems")
 
 
 def _copies(folder: Path, number: int, *steps: str) -> list[bytes]:

@@ -120,9 +120,13 @@ class Problem:
 
 @dataclass(frozen=True, kw_only=True)
 class ProblemSet:
-    """A week's homework. Each of ``problems`` draws its numbers and states itself."""
+    """A week's homework. Each of ``problems`` draws its numbers and states itself.
+
+    ``advice`` follows the instructions that every set shares.
+    """
 
     title: str
     chapters: str
     imports: str
     problems: Sequence[Callable[[RandomState], Problem]]
+    advice: str = ""

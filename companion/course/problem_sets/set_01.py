@@ -13,9 +13,7 @@ from companion.course.problem_sets.parts import (
     Written,
     require,
 )
-
-# Rounding to three figures, and five standard errors of a share of 100,000 cases.
-SHARE = 0.009
+from companion.course.problem_sets.precision import SHARE, SIMULATING
 
 
 def lost_glider(rng: RandomState) -> Problem:
@@ -23,7 +21,6 @@ def lost_glider(rng: RandomState) -> Problem:
     prior = (rng.multinomial(16, [0.45, 0.25, 0.2, 0.1]) + 1) / 20
     wood, marsh, field, _ = prior
     spot = rng.choice([0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7])
-    require(wood > marsh)
     left, twice_left = wood * (1 - spot), wood * (1 - spot) ** 2
     elsewhere = 1 - wood - field
     return Problem(
@@ -257,7 +254,7 @@ def ferry_log(rng: RandomState) -> Problem:
     )
     gale, cancelled, both = days[2], counts[:, 2].sum(), counts[2, 2]
     total = days.sum()
-    require(both / gale > 2 * cancelled / total)
+    require(both / gale > 2 * cancelled / total and days[1] > gale)
     return Problem(
         "The ferry's log",
         [
@@ -577,5 +574,6 @@ SET = ProblemSet(
 
     from companion import update
     """,
+    advice=SIMULATING,
     problems=[lost_glider, unmarked_strings, ferry_log, two_repair_shops, two_alarms],
 )
