@@ -12,6 +12,10 @@ from companion.claims import read_number
 
 _NO_HINT = "Go through your steps again, printing each result as you go."
 _CLOSE = "That is close. Round only at the end, to two or more significant figures."
+_TOO_ROUND = (
+    "Rounded that far, it could be the right answer or a common mistake. "
+    "Give more digits."
+)
 
 
 class Verdict(NamedTuple):
@@ -30,8 +34,8 @@ class Number:
     """One number. ``mistakes`` pairs each likely wrong answer with its hint.
 
     An answer may be rounded to two or more significant figures, unless the right one
-    is an ``int``. Give a ``tolerance`` only where the answer is sampled or read from
-    a grid.
+    is an ``int``, or the rounding hides its difference from a mistake. Give a
+    ``tolerance`` only where the answer is sampled or read from a grid.
 
     >>> Number(94 / 127).mark(0.74)
     Verdict(right=True, hint='')
@@ -43,11 +47,9 @@ class Number:
 
     def mark(self, answer: Any) -> Verdict:
         value = _as_number(answer)
-        if _agrees(value, self.right, self.tolerance):
-            return Verdict(True)
-        for mistake, hint in self.mistakes:
-            if _agrees(value, mistake, self.tolerance):
-                return Verdict(False, hint)
+        mistakes = [([mistake], hint) for mistake, hint in self.mistakes]
+        if verdict := _recognise([value], [self.right], mistakes, self.tolerance):
+            return verdict
         if 0 < self.right < 1 and _agrees(
             value, 100 * self.right, 100 * self.tolerance
         ):
@@ -71,20 +73,15 @@ class Numbers:
 
     def mark(self, answer: Any) -> Verdict:
         values = self._in_order(answer)
-        if self._all_agree(values, self.right):
-            return Verdict(True)
-        for mistake, hint in self.mistakes:
-            if self._all_agree(values, mistake):
-                return Verdict(False, hint)
-        if self._all_agree([value / 100 for value in values], self.right):
+        right = self._in_order(self.right)
+        mistakes = [(self._in_order(mistake), hint) for mistake, hint in self.mistakes]
+        if verdict := _recognise(values, right, mistakes, self.tolerance):
+            return verdict
+        if _all_agree([value / 100 for value in values], right, self.tolerance):
             return Verdict(False, "Those look like percentages. Divide them by 100.")
-        if all(map(_nearly, values, self._in_order(self.right))):
+        if all(map(_nearly, values, right)):
             return Verdict(False, _CLOSE)
         return Verdict(False, _NO_HINT)
-
-    def _all_agree(self, values: list[float], target: Any) -> bool:
-        pairs = zip(values, self._in_order(target), strict=True)
-        return all(_agrees(value, wanted, self.tolerance) for value, wanted in pairs)
 
     def _in_order(self, answer: Any) -> list[float]:
         if isinstance(self.right, Mapping | pd.Series):
@@ -144,8 +141,31 @@ def _as_number(answer: Any) -> float:
     return value
 
 
+def _recognise(
+    values: list[float],
+    right: list[float],
+    mistakes: list[tuple[list[float], str]],
+    tolerance: float,
+) -> Verdict | None:
+    """Match the values with the right answer or a known mistake, if either fits."""
+    if all(_within(*pair, tolerance) for pair in zip(values, right, strict=True)):
+        return Verdict(True)
+    hints = [hint for wrong, hint in mistakes if _all_agree(values, wrong, tolerance)]
+    if _all_agree(values, right, tolerance):
+        return Verdict(False, _TOO_ROUND) if hints else Verdict(True)
+    return Verdict(False, hints[0]) if hints else None
+
+
+def _all_agree(values: list[float], targets: list[float], tolerance: float) -> bool:
+    return all(_agrees(*pair, tolerance) for pair in zip(values, targets, strict=True))
+
+
+def _within(value: float, target: float, tolerance: float) -> bool:
+    return math.isclose(value, target, rel_tol=1e-6, abs_tol=tolerance)
+
+
 def _agrees(value: float, target: float, tolerance: float) -> bool:
-    if math.isclose(value, target, rel_tol=1e-6, abs_tol=tolerance):
+    if _within(value, target, tolerance):
         return True
     if isinstance(target, int):
         return False

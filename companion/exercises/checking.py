@@ -13,8 +13,9 @@ from companion.exercises.answers import Key, UnreadableAnswerError
 def check(exercise: str, answer: Any) -> None:
     """Say whether ``answer`` is right for an exercise, and if it is not, why.
 
-    Numbers may be rounded to two or more significant figures. A blank or wrong answer
-    gets a message, never an error.
+    Numbers may be rounded to two or more significant figures, so long as that still
+    tells the right answer from the usual mistakes. A blank or wrong answer gets a
+    message, never an error.
 
     >>> check("3.1", ...)
     Exercise 3.1: no answer yet. Replace the ... with yours, and run this cell again.

@@ -76,6 +76,16 @@ def test_rounding_is_accepted_but_rounding_too_early_is_not():
     assert not key.mark(0.159 / 0.364).right
 
 
+@pytest.mark.parametrize("tolerance", [0, 0.05])
+def test_rounding_that_hides_a_known_mistake_is_asked_for_more_digits(tolerance):
+    one = Number(15.47, [(14.997, "A plain average.")], tolerance)
+    two = Numbers([15.47, 2.0], [([14.997, 2.0], "A plain average.")], tolerance)
+    for mark in one.mark, lambda first: two.mark([first, 2]):
+        assert not mark(15).right and "more digits" in mark(15).hint
+        assert mark(15.5).right
+        assert mark(14.997) == (False, "A plain average.")
+
+
 def test_the_odds_do_not_pass_for_a_small_probability():
     assert not Number(99 / 10_098).mark(0.0099).right
 
