@@ -12,6 +12,7 @@ Each function takes one quantity, described in one of three ways:
 """
 
 from companion.summaries.estimates import (
+    describe,
     equal_tailed,
     hdi,
     mean,
@@ -23,6 +24,7 @@ from companion.summaries.estimates import (
 )
 
 __all__ = [
+    "describe",
     "equal_tailed",
     "hdi",
     "mean",

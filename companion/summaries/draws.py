@@ -55,7 +55,8 @@ class Draws:
             return self.values[0]
         if self._could_be_flat():
             raise flat_error()
-        cuts = peaks.valleys(self.spread_out, self.repeats, self.memory)
+        shape = self.spread_out, self.repeats, self.memory
+        cuts = peaks.valleys(*shape) or peaks.dips(*shape)
         hills = [slice(*ends) for ends in pairwise([0, *cuts, len(self.sorted)])]
         if self.counts.max() > len(self.sorted) / 2 or (
             self.stepped and len(self.values) <= FEW_VALUES
@@ -92,7 +93,7 @@ class Draws:
     @cached_property
     def memory(self) -> float:
         """The autocorrelation of the draws' ranks, between 0 and 1."""
-        ranks = np.searchsorted(self.values, self.draws).astype(float)
+        ranks = np.unique(self.draws, return_inverse=True)[1].astype(float)
         ranks -= ranks.mean()
         # Several lags, because chains may be interleaved.
         products = [ranks[lag:] @ ranks[:-lag] for lag in range(1, 9)]

@@ -1,9 +1,11 @@
 """The summaries themselves. Each form of posterior does its own arithmetic."""
 
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from companion.summaries.forms import recognise
 
@@ -43,7 +45,8 @@ def mode(x: Any) -> float:
     A flat posterior has no mode, nor has one whose highest peaks tie, and both are
     errors. Draws count as flat or tied when noise could explain the difference.
     The mode of continuous draws is that of a smoothed histogram, and is a good deal
-    noisier than their mean or median.
+    noisier than their mean or median. Peaks so close that the dip between them could
+    be noise count as one.
 
     >>> from scipy import stats
     >>> mode(stats.beta(13, 9)), mode(stats.beta(6, 1))
@@ -63,6 +66,26 @@ def quantile(x: Any, q: float) -> float:
     """
     _check_probability(q, "q")
     return float(recognise(x).quantile(q))
+
+
+def describe(x: Any, shares: Sequence[float] = (0.025, 0.975)) -> pd.Series:
+    """Return the mean, the SD and the quantile for each share, with labels.
+
+    The two default quantiles are the ends of the 95% equal-tailed interval.
+
+    >>> from scipy import stats
+    >>> describe(stats.beta(13, 9)).round(4).to_dict()
+    {'mean': 0.5909, 'SD': 0.1025, '2.5%': 0.3844, '97.5%': 0.7818}
+    """
+    form = recognise(x)
+    rows = {
+        "mean": _finite(form.mean(), "mean", instead="median"),
+        "SD": _finite(form.sd(), "standard deviation", instead="hdi"),
+    }
+    for share in shares:
+        _check_probability(share, "Each share")
+        rows[f"{100 * share:g}%"] = float(form.quantile(share))
+    return pd.Series(rows)
 
 
 def equal_tailed(x: Any, prob: float = 0.95) -> tuple[float, float]:

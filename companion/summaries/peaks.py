@@ -27,22 +27,44 @@ def valleys(
     clearest, cut = 1.0, 0
     k = smallest
     while 2 * k < len(x):
-        stride = max(1, k // 8)
-        lengths = np.maximum((x[k:] - x[:-k])[::stride], np.finfo(float).tiny)
-        height = -np.log(lengths)
-        left = np.maximum.accumulate(height)
-        right = np.maximum.accumulate(height[::-1])[::-1]
-        depth = np.minimum(left, right) - height
+        depth, start = _deepest(x, k)
         doubt = max(STANDARD_ERRORS * np.sqrt(2 * repeats / k), least_depth)
-        if depth.max() / doubt > clearest:
-            clearest = depth.max() / doubt
-            start = int(depth.argmax()) * stride
+        if depth / doubt > clearest:
+            clearest = depth / doubt
             cut = start + int(np.diff(x[start : start + k + 1]).argmax()) + 1
         k *= 2
     if not cut:
         return []
     later = [cut + each for each in valleys(x[cut:], repeats, memory, smallest)]
     return [*valleys(x[:cut], repeats, memory, smallest), cut, *later]
+
+
+def dips(x: np.ndarray, repeats: float, memory: float) -> list[int]:
+    """Return the position of a broad, shallow dip in the top of a hill, if it has one.
+
+    Such a dip may be too slight to split an HDI, but it leaves two rivals for the mode.
+    Stretches of a fifth of the draws fit in few places, so two standard errors will do.
+    """
+    k = len(x) // 5
+    if k < 4:
+        return []
+    depth, start = _deepest(x, k)
+    noise = np.sqrt(2 * repeats / k * (1 + memory) / (1 - memory))
+    return [start + k // 2] if depth > 2 * noise else []
+
+
+def _deepest(x: np.ndarray, k: int) -> tuple[float, int]:
+    """Find the stretch of ``k`` draws that lies furthest below peaks on both sides.
+
+    Return that depth, in log density, and the position where the stretch starts.
+    """
+    stride = max(1, k // 8)
+    lengths = np.maximum((x[k:] - x[:-k])[::stride], np.finfo(float).tiny)
+    height = -np.log(lengths)
+    left = np.maximum.accumulate(height)
+    right = np.maximum.accumulate(height[::-1])[::-1]
+    depth = np.minimum(left, right) - height
+    return depth.max(), int(depth.argmax()) * stride
 
 
 def bandwidth_for(x: np.ndarray) -> float:

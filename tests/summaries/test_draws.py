@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy import signal, stats
 
-from companion.summaries import equal_tailed, hdi, mean, median, mode, sd
+from companion.summaries import describe, equal_tailed, hdi, mean, median, mode, sd
 
 N = 4000
 
@@ -135,6 +135,21 @@ def test_the_mode_is_the_highest_peak_not_the_heaviest():
     assert mode(x) == approx(15, abs=0.05)
 
 
+def test_the_higher_of_two_close_peaks_is_the_mode():
+    x = np.linspace(-4, 4, 801)
+    peak = x[(0.4 * stats.norm.pdf(x, -1.5) + 0.6 * stats.norm.pdf(x, 1.5)).argmax()]
+    for seed in range(10):
+        draws = mixture(np.random.default_rng(seed), (0.4, -1.5, 1), (0.6, 1.5, 1))
+        assert mode(draws) == approx(peak, abs=0.35)
+
+
+def test_describe_draws_agrees_with_numpy():
+    x = np.random.default_rng(1).gamma(3, size=(4, 500))
+    table = describe(x, [0.1, 0.5])
+    assert list(table.index) == ["mean", "SD", "10%", "50%"]
+    assert list(table) == approx([x.mean(), x.std(ddof=1), *np.quantile(x, [0.1, 0.5])])
+
+
 @pytest.mark.parametrize(
     ("simulate", "why"),
     [
@@ -143,6 +158,7 @@ def test_the_mode_is_the_highest_peak_not_the_heaviest():
         (lambda rng: rng.beta(0.5, 0.5, N), "tied"),
         (lambda rng: rng.beta(0.2, 0.2, N), "tied"),
         (lambda rng: mixture(rng, (0.5, -5, 1), (0.5, 5, 1)), "tied"),
+        (lambda rng: rng.normal(rng.choice([-1.5, 1.5], N)), "tied"),
         (lambda rng: [1, 1, 2, 2, 3], "1 and 2 are tied"),
     ],
 )
