@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+type Seed = int | Sequence[int]
 type Density = Callable[[Any], float]
 type Gradient = Callable[[Any], ArrayLike]
 type Conditional = Callable[[np.ndarray, np.random.Generator], float]
@@ -22,7 +23,7 @@ def metropolis(
     *,
     step_size: ArrayLike,
     draws: int = 5000,
-    seed: int,
+    seed: Seed,
 ) -> np.ndarray:
     """Wander at random, always accepting a step uphill and sometimes one downhill.
 
@@ -39,9 +40,9 @@ def metropolis(
     step = _checked_step(step_size)
     height = _starting_height(log_density, chain[0])
     for i in range(1, draws):
-        proposal = rng.normal(chain[i - 1], step)
+        proposal = chain[i - 1] + step * rng.standard_normal(chain.shape[1:])
         proposed_height = _height(log_density, proposal)
-        if np.log(rng.uniform()) < proposed_height - height:
+        if np.log(rng.random()) < proposed_height - height:
             chain[i], height = proposal, proposed_height
         else:
             chain[i] = chain[i - 1]
@@ -53,7 +54,7 @@ def gibbs(
     start: ArrayLike,
     *,
     draws: int = 5000,
-    seed: int,
+    seed: Seed,
 ) -> np.ndarray:
     """Draw each parameter in turn, given the latest values of all the others.
 
@@ -132,7 +133,7 @@ def hmc(
     step_size: float,
     steps: int = 10,
     draws: int = 1000,
-    seed: int,
+    seed: Seed,
 ) -> np.ndarray:
     """Hamiltonian Monte Carlo: flick the puck, follow it, and accept or reject the end.
 
@@ -162,7 +163,7 @@ def hmc(
             if not np.isfinite(speeding_up):
                 continue
             proposed_height = _height(log_density, path[-1])
-        if np.log(rng.uniform()) < proposed_height - height - speeding_up:
+        if np.log(rng.random()) < proposed_height - height - speeding_up:
             chain[i], height = path[-1], proposed_height
     return chain
 
@@ -196,18 +197,19 @@ def _checked_step(step_size: ArrayLike) -> np.ndarray:
 
 
 def _height(log_density: Density, point: Any) -> float:
-    height = np.asarray(log_density(point), dtype=float)
-    if height.size != 1:
+    returned = np.asarray(log_density(point), dtype=float)
+    if returned.size != 1:
         raise ValueError(
-            f"log_density returned {height.size} numbers, not one. Add up the log "
+            f"log_density returned {returned.size} numbers, not one. Add up the log "
             "likelihoods of all the observations."
         )
-    if np.isnan(height) or height == np.inf:
+    height = returned.item()
+    if not height < np.inf:  # NaN fails this too
         raise ValueError(
             f"The log density is {height} at {point}. Check the data for missing "
             "values, and return -np.inf where a parameter's value is impossible."
         )
-    return height.item()
+    return height
 
 
 def _starting_height(log_density: Density, start: np.ndarray) -> float:
