@@ -95,6 +95,35 @@ def plot_draws(
     return ax
 
 
+def plot_intervals(
+    quantities: Mapping[str, Any],
+    *,
+    reference: float | None = None,
+    ax: Axes | None = None,
+    **labels: str,
+) -> Axes:
+    """Give each named set of draws a line for its 95% HDI, and a dot at its mean.
+
+    The rows run from the top down. ``reference`` marks a value to compare with, such
+    as zero. Further keywords, such as ``title`` and ``xlabel``, go to ``ax.set``.
+
+    >>> before, after = np.random.default_rng(1).normal([[0], [2]], size=(2, 4000))
+    >>> ax = plot_intervals({"before": before, "after": after}, reference=0)
+    >>> [label.get_text() for label in ax.get_yticklabels()]
+    ['before', 'after']
+    """
+    ax = ax or plt.gca()
+    for row, draws in enumerate(quantities.values()):
+        for ends in hdi(draws):
+            ax.plot(ends, [row, row], linewidth=3, solid_capstyle="butt", **POSTERIOR)
+        ax.plot(np.mean(draws), row, "o", markersize=8, color=POSTERIOR["color"])
+    if reference is not None:
+        ax.axvline(reference, linestyle=":", linewidth=1, **DATA)
+    ax.set_yticks(range(len(quantities)), list(quantities))
+    ax.set(ylim=(len(quantities) - 0.4, -0.6), **labels)
+    return ax
+
+
 def _bin_edges(values: np.ndarray) -> np.ndarray:
     # A few wild draws from a heavy tail would squeeze all the rest into one bar.
     lower, upper = np.quantile(values, [0.01, 0.99])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from companion.plots.distributions import plot_bars, plot_draws
+from companion.plots.distributions import plot_bars, plot_draws, plot_intervals
 from companion.plots.regression import plot_lines
 from companion.plots.style import LIKELIHOOD, POSTERIOR, PREDICTION, PRIOR
 
@@ -46,3 +46,13 @@ def test_each_line_keeps_its_own_intercept_and_slope():
     assert [line.get_ydata().mean() for line in ax.lines] == pytest.approx([100] * 7)
     with pytest.raises(ValueError, match="2 intercepts and 3 slopes"):
         plot_lines([0, 1], [1, 2], [1, 2, 3])
+
+
+def test_each_interval_is_on_its_own_row_with_the_first_at_the_top():
+    normal = stats.norm.ppf((np.arange(20_000) + 0.5) / 20_000)
+    ax = plot_intervals({"one": 3 + normal, "two": np.hstack([normal - 9, normal + 9])})
+    drawn = [(line.get_ydata()[0], list(line.get_xdata())) for line in ax.lines]
+    expected = [[1.04, 4.96], [3], [-10.96, -7.04], [7.04, 10.96], [0]]
+    assert [row for row, _ in drawn] == [0, 0, 1, 1, 1] and ax.yaxis_inverted()
+    for (_, xs), right in zip(drawn, expected, strict=True):
+        assert xs == pytest.approx(right, abs=0.05)
