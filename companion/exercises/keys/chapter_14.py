@@ -36,6 +36,10 @@ KEYS: dict[str, Key] = {
             (_at_45["Gentoo"], "That is at 45 mm. Add the slope's share."),
             (_at_45["Adelie"] + 5 * _slope, "That is an Adelie. Select the Gentoo."),
             (_pooled.intercept + 50 * _pooled.slope, "That fit ignores species."),
+            (
+                _means[_y.name]["Gentoo"],
+                "That is the plain average of all Gentoos. Read their line at 50 mm.",
+            ),
         ],
         tolerance=0.05,
     ),
