@@ -487,9 +487,9 @@ def lost_collar(rng: RandomState) -> Problem:
                 keep at least 50,000 draws after the warm-up. Plot them.
                 """,
                 solution=f"""
-                step = {1.4 * noise:.0f}
-                chain = metropolis(log_height, [500, 500], step, draws=51_000, seed=1)
-                chain = chain[1000:]
+                start, step = [500, 500], {1.4 * noise:.0f}
+                run = metropolis(log_height, start, step_size=step, draws=51000, seed=1)
+                chain = run[1000:]
                 print(f"{{acceptance_rate(chain):.0%}} accepted")
                 plt.plot(*chain.T, ".", alpha=0.02);
                 """,
