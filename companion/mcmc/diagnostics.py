@@ -12,6 +12,7 @@ import xarray as xr
 
 from companion.mcmc.convergence import rhat_and_ess
 
+CHAINS = 4  # what every engine runs, so that there are chains to compare
 DOUBTFUL_R_HAT, UNUSABLE_R_HAT = 1.01, 1.05
 DOUBTFUL_ESS, UNUSABLE_ESS = 400, 100
 UNUSABLE_DIVERGENT_SHARE = 0.01

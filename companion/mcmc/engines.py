@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-CHAINS = 4
+from companion.mcmc.diagnostics import CHAINS
 
 
-def as_numbers(name: str, value: Any) -> np.ndarray:
+def floats_with_gaps(value: Any, name: str) -> np.ndarray:
     """Return a number, list, array or table as floats, with NaN for what is missing.
 
-    >>> as_numbers("y", [1, None, 0])
+    >>> floats_with_gaps([1, None, 0], "y")
     array([ 1., nan,  0.])
     """
     try:

@@ -8,9 +8,8 @@ import pytensor
 import xarray as xr
 
 from companion.mcmc.data_checks import check_data, explaining_a_failed_start
-from companion.mcmc.diagnostics import FREE_VARIABLES, diagnose
+from companion.mcmc.diagnostics import CHAINS, FREE_VARIABLES, diagnose
 
-CHAINS = 4
 TARGET_ACCEPT = 0.9
 
 
@@ -34,6 +33,8 @@ def fit(model: pm.Model, seed: int | None = None, **sample_kwargs: Any) -> xr.Da
 
     options: dict[str, Any] = {
         "chains": CHAINS,
+        # PyMC would use half of the processors, which on a small machine is one.
+        "cores": CHAINS,
         "random_seed": seed,
         "quiet": not sample_kwargs.get("progressbar"),
         "compute_convergence_checks": False,

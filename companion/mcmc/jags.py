@@ -11,8 +11,8 @@ import numpy as np
 import xarray as xr
 
 from companion.mcmc.coda import read_coda
-from companion.mcmc.diagnostics import diagnose
-from companion.mcmc.engines import CHAINS, as_numbers, check_lengths, inits_by_chain
+from companion.mcmc.diagnostics import CHAINS, diagnose
+from companion.mcmc.engines import check_lengths, floats_with_gaps, inits_by_chain
 
 
 def run_jags(
@@ -100,7 +100,7 @@ def run_jags(
 def _in_r_format(values: Mapping[str, Any]) -> str:
     lines = []
     for name, value in values.items():
-        numbers = as_numbers(name, value)
+        numbers = floats_with_gaps(value, name)
         if numbers.size == 0 or np.isinf(numbers).any():
             raise ValueError(f"{name!r} is empty or infinite, which JAGS cannot take.")
         # R, and so JAGS, fills an array column by column.

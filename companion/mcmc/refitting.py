@@ -17,7 +17,8 @@ from tqdm.auto import tqdm
 
 from companion.mcmc.compiled import CompiledModel
 from companion.mcmc.data_checks import require_model
-from companion.mcmc.fitting import CHAINS, TARGET_ACCEPT
+from companion.mcmc.diagnostics import CHAINS
+from companion.mcmc.fitting import TARGET_ACCEPT
 
 SECONDS_BEFORE_PROGRESS_BAR = 2
 

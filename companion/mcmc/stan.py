@@ -12,8 +12,8 @@ import numpy as np
 import xarray as xr
 from platformdirs import user_cache_path
 
-from companion.mcmc.diagnostics import diagnose
-from companion.mcmc.engines import CHAINS, as_numbers, check_lengths, inits_by_chain
+from companion.mcmc.diagnostics import CHAINS, diagnose
+from companion.mcmc.engines import check_lengths, floats_with_gaps, inits_by_chain
 
 
 def run_stan(
@@ -91,7 +91,7 @@ def run_stan(
 def _for_stan(values: Mapping[str, Any]) -> dict[str, np.ndarray]:
     converted = {}
     for name, value in values.items():
-        numbers = as_numbers(name, value)
+        numbers = floats_with_gaps(value, name)
         if np.isnan(numbers).any():
             raise ValueError(
                 f"{name!r} has a missing value, which Stan cannot take. Pass only the "
