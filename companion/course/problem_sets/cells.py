@@ -90,23 +90,14 @@ def _given_cells(part: Given, name: str) -> Iterator[NotebookNode]:
 
 def _number_cells(part: Number, name: str, question: str) -> Iterator[NotebookNode]:
     count = np.size(part.right)
-    margins = [np.format_float_positional(t, trim="-") for t in _six(part.tolerance)]
-    margin = " and ".join(filter(None, [", ".join(margins[:-1]), margins[-1]]))
-    if count == 1:
-        form, arguments = "one number", part.name
-        closeness = f"to within {margin}"
-    else:
-        form, arguments = f"a list of {count} numbers", f"{part.name}, {count}"
-        closeness = f"each to within {margin}"
-        if len(margins) > 1:
-            closeness = f"to within {margin} respectively"
+    arguments = part.name if count == 1 else f"{part.name}, {count}"
     if part.probability:
         arguments += ", probability=True"
 
     def is_near(target: Any) -> str:
         return f"near({part.name}, {_shown(target)}, {_shown(part.tolerance)})"
 
-    yield _text(f"{name}-question", question, f"*Give {form}, {closeness}.*")
+    yield _text(f"{name}-question", question, f"*Give {_form_of(part)}.*")
     yield _solution(f"{name}-answer", f"# Call your answer {part.name}.", part.solution)
     yield _test(
         name,
@@ -121,6 +112,21 @@ def _number_cells(part: Number, name: str, question: str) -> Iterator[NotebookNo
             _assertion(is_near(part.right), f"The answer is {_shown(part.right)}."),
         ],
     )
+
+
+def _form_of(part: Number) -> str:
+    right, tolerances = np.asarray(part.right), _six(part.tolerance)
+    if right.dtype.kind == "i" and max(tolerances) < 0.5:
+        return (
+            f"a list of {right.size} whole numbers" if right.ndim else "a whole number"
+        )
+    *others, last = [np.format_float_positional(t, trim="-") for t in tolerances]
+    if right.size == 1:
+        return f"one number, to within {last}"
+    if not others:
+        return f"a list of {right.size} numbers, each to within {last}"
+    margins = f"{', '.join(others)} and {last}"
+    return f"a list of {right.size} numbers, to within {margins} respectively"
 
 
 def _choice_cells(
