@@ -36,9 +36,8 @@ sphinx:
     html_theme: credible
     html_theme_options: {}
     mathjax3_config:
-      options:
-        menuOptions:
-          settings: {inTabOrder: false}
+      loader:
+        load: [input/tex, output/chtml, a11y/assistive-mml]
     myst_heading_anchors: 3
     nb_code_prompt_show: Show the plotting code
     nb_code_prompt_hide: Hide the plotting code

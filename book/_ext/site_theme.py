@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from sphinx.application import Sphinx
+from sphinx.config import Config
 
 _THEME = Path(__file__).with_name("theme")
 _STATIC = Path(__file__).parents[1] / "_static"
@@ -19,6 +20,9 @@ _UNUSED = re.compile(
     r"|mystnb\.|doctools|sphinx_highlight|translations\.js|pygments\.css",
     re.IGNORECASE,
 )
+
+# Names, operators and spaces get no colour, yet are most of a chapter's elements.
+_UNCOLOURED = re.compile(r'<span class="[nopw]">([^<]*)</span>')
 
 # What other extensions write, and what a screen reader needs in its place.
 _REPAIRS = {
@@ -32,6 +36,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_js_file("credible.js")
     # Sphinx would not copy a changed static file while every page is up to date.
     app.add_config_value("static_fingerprint", _fingerprint(_STATIC), "html")
+    app.connect("config-inited", _load_mathjax_in_parts)
     app.connect("html-page-context", _tidy_page, priority=900)
     _disconnect_thebe(app)
     return {"parallel_read_safe": True}
@@ -43,6 +48,11 @@ def _disconnect_thebe(app: Sphinx) -> None:
         for listener in list(listeners):
             if listener.handler.__module__ == "sphinx_thebe":
                 app.disconnect(listener.id)
+
+
+def _load_mathjax_in_parts(app: Sphinx, config: Config) -> None:
+    """The parts that ``_config.yml`` lists are 0.4 MB lighter than the usual bundle."""
+    config.mathjax_path = "mathjax/startup.js"
 
 
 def _fingerprint(folder: Path) -> str:
@@ -60,5 +70,6 @@ def _tidy_page(
             if not _UNUSED.search(asset.filename or asset.attributes["body"])
         ]
     if "body" in context:
+        context["body"] = _UNCOLOURED.sub(r"\1", context["body"])
         for written, needed in _REPAIRS.items():
             context["body"] = context["body"].replace(written, needed)
