@@ -10,6 +10,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from hashlib import sha256
 from html import escape
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -50,7 +51,7 @@ def write_vega(static: Path, cache: Path) -> None:
 
 
 def _cached(folder: Path, inputs: Any, make: Callable[[], str]) -> str:
-    key = json.dumps([inputs, vl_convert.__version__], sort_keys=True).encode()
+    key = json.dumps([inputs, version("vl-convert-python")], sort_keys=True).encode()
     path = folder / sha256(key + Path(__file__).read_bytes()).hexdigest()
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)
@@ -77,7 +78,7 @@ def _fragment(spec: Spec, alt: str) -> str:
         f"{' data-plays' if about['plays'] else ''}>"
         f'<div class="figure-stage" style="--height: {height}px"><picture>'
         f'<source media="screen and (max-width: 540px)" srcset="{_address(narrow)}">'
-        f'<img class="dark-light" src="{_address(wide)}" alt="{escape(alt)}"></picture>'
+        f'<img src="{_address(wide)}" alt="{escape(alt)}"></picture>'
         '<div class="figure-live" role="img" '
         f'aria-label="At its first setting: {escape(alt)}"></div></div>'
         '<div class="figure-controls">'

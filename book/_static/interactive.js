@@ -17,6 +17,9 @@
       tooltip: false,
     });
 
+    // The picture speaks through its one label, and not mark by mark.
+    figure.querySelector(".figure-live svg").setAttribute("aria-hidden", "true");
+
     // Vega must finish one change before it is given the next.
     let drawing = Promise.resolve();
     const change = (edit) => (drawing = drawing.then(() => edit().runAsync()));

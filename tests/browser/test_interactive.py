@@ -175,7 +175,7 @@ def credible_intervals(shown, percent, heads):
 
 
 @starts_at(0.6, "Clopper–Pearson")
-def coverage(shown, theta, recipe):
+def interval_coverage(shown, theta, recipe):
     y = np.arange(13)
     margin = 1.96 * stats.binom(12, y / 12).std() / 12
     low, high = {

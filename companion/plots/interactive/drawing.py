@@ -60,10 +60,11 @@ def marks(name: str, kind: str, rows: int | pd.DataFrame = 1, **look: Any) -> al
         if isinstance(rows, int)
         else {"values": rows.to_dict("records")}
     )
+    mark: Any = {"type": kind, **look}
     return alt.Chart(
         data,
         name=name,
-        mark={"type": kind, **look},
+        mark=mark,
         encoding=alt.FacetedEncoding(**encoding),
         transform=[{"calculate": text, "as": key} for key, text in placed.items()],
     )

@@ -78,10 +78,10 @@ def _bar(ends: str, y: float, **look: Any) -> alt.Chart:
     return marks(ends, "rule", x=f"{ends}[0]", x2=f"{ends}[1]", y=f"{y}", **look)
 
 
-def coverage() -> Figure:
+def interval_coverage() -> Figure:
     """Change a coin, and see which results of 12 tosses give an interval that misses.
 
-    >>> figure = coverage()
+    >>> figure = interval_coverage()
     """
     heads = np.arange(13)
     share = heads / 12
@@ -153,7 +153,7 @@ def coverage() -> Figure:
         height=100,
     )
     return assemble(
-        "coverage",
+        "interval_coverage",
         [intervals, how_often],
         {
             "theta": slider("The true θ", np.arange(1, 100) / 100, 0.6, "{:.2f}"),

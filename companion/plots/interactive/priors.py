@@ -1,5 +1,7 @@
 """What the width of a prior does: the figures of chapters 15, 17 and 19."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -198,7 +200,7 @@ def bayes_factor_width() -> Figure:
         ],
         height=140,
     )
-    decades = {"log": True, "format": ",~f"}
+    decades: dict[str, Any] = {"log": True, "format": ",~f"}
     factors = panel(
         axis(
             "SD of the prior (points)", 1, 1e4, values=[1, 10, 100, 1e3, 1e4], **decades
