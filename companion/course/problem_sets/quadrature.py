@@ -27,17 +27,20 @@ class Answer(TypedDict):
     tolerance: Any
 
 
-def sampled(right: ArrayLike, sd: ArrayLike, draws: float = LEAST_ESS) -> Answer:
+def sampled(
+    right: ArrayLike, sd: ArrayLike, draws: float = LEAST_ESS, slack: ArrayLike = 0
+) -> Answer:
     """Allow five standard errors, and rounding to three figures.
 
-    ``sd`` is the SD of one draw of the thing that is averaged. The tolerance is shown
-    to students, so it is rounded up, to two figures.
+    ``sd`` is the SD of one draw of the thing that is averaged, and ``slack`` is any
+    difference between valid formulas. The tolerance is shown to students, so it is
+    rounded up, to two figures.
 
     >>> print(sampled(0.5, sd=0.5)["tolerance"])
     0.13
     """
     rounding = 0.005 * 10 ** np.floor(np.log10(np.abs(right)))
-    allowance = 5 * np.asarray(sd) / np.sqrt(draws) + rounding
+    allowance = 5 * np.asarray(sd) / np.sqrt(draws) + rounding + np.asarray(slack)
     unit = 10 ** np.floor(np.log10(allowance) - 1)
     return Answer(right=right, tolerance=np.round(np.ceil(allowance / unit) * unit, 12))
 
@@ -84,11 +87,6 @@ class Posterior:
         p = self.average(chances)
         return sampled(p, np.sqrt(p * (1 - p)))
 
-    def sd(self, values: np.ndarray) -> Answer:
-        """Answer with a posterior SD, which has half the variance's relative error."""
-        sd, squares = self.spread(values), (values - self.average(values)) ** 2
-        return sampled(sd, self.spread(squares) / (2 * sd))
-
     def quantile(self, values: np.ndarray, shares: ArrayLike) -> Answer:
         """Answer with quantiles, whose error is that of a share, over the density."""
         at = np.asarray(shares)
@@ -96,6 +94,11 @@ class Posterior:
         step = sd / np.sqrt(LEAST_ESS)
         low, middle, high = self.cuts(values, [at - step, at, at + step])
         return sampled(middle, sd * (high - low) / (2 * step))
+
+
+def normal_log_density(y: np.ndarray, mu: np.ndarray, sigma: np.ndarray) -> np.ndarray:
+    """Return ``stats.norm.logpdf``, without the checks that make it slow."""
+    return -0.5 * ((y - mu) / sigma) ** 2 - np.log(sigma * np.sqrt(2 * np.pi))
 
 
 def integrate(log_likelihood: Callable[..., np.ndarray], **priors: Any) -> Posterior:
@@ -122,7 +125,7 @@ def integrate(log_likelihood: Callable[..., np.ndarray], **priors: Any) -> Poste
         return points, log_density + log_likelihood(**columns).sum(axis=1)
 
     centre, covariance = _peak(lambda free: evaluate(free)[1], len(priors))
-    standard, log_crowding, luck = _even_points(len(priors))
+    standard, log_crowding, luck = _even_points(len(priors), POINTS)
     for count in (POINTS // 8, POINTS):  # a rehearsal first, which corrects the aim
         free = centre + 0.7 * standard[:count] @ np.linalg.cholesky(covariance).T
         points, log_density = evaluate(free)
@@ -134,8 +137,8 @@ def integrate(log_likelihood: Callable[..., np.ndarray], **priors: Any) -> Poste
 
 
 @cache
-def _even_points(size: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    uniform = stats.qmc.Sobol(size + LUCKS, rng=0).random(POINTS)
+def _even_points(size: int, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    uniform = stats.qmc.Sobol(size + LUCKS, rng=0).random(count)
     # Logistic tails are heavier than a bell's, which keeps the weights tame.
     standard = special.logit(uniform[:, :size])
     return standard, stats.logistic.logpdf(standard).sum(axis=1), uniform[:, size:].T

@@ -15,7 +15,7 @@ from companion.course.problem_sets.parts import (
     Written,
     require,
 )
-from companion.course.problem_sets.quadrature import integrate
+from companion.course.problem_sets.quadrature import integrate, normal_log_density
 
 
 def rising_dough(rng: RandomState) -> Problem:
@@ -278,7 +278,7 @@ def pooled_mosquitoes(rng: RandomState) -> Problem:
                 `observed=tests["positive"] / tests["tubes"]`, and calls `pm.sample`.
                 What happens?
                 """,
-                right="The diagnostics pass, and the estimate is far too low.",
+                right="The chains agree, on an estimate that is far too low.",
                 mistakes=[
                     (
                         "PyMC stops, since a binomial outcome must be a whole number.",
@@ -419,10 +419,8 @@ def cooling_flask(rng: RandomState) -> Problem:
     degrees = rng.normal(curve, rng.uniform(1.5, 2.5)).round(1)
     later = rng.randint(3, 6)
     posterior = integrate(
-        lambda start, rate, log_sigma: (
-            -((degrees - 20 - (start - 20) * np.exp(-rate * hours)) ** 2)
-            / (2 * np.exp(2 * log_sigma))
-            - log_sigma
+        lambda start, rate, log_sigma: normal_log_density(
+            degrees, 20 + (start - 20) * np.exp(-rate * hours), np.exp(log_sigma)
         ),
         start=stats.norm(90, 10),
         rate=stats.uniform(0, 1),
@@ -524,11 +522,11 @@ def cooling_flask(rng: RandomState) -> Problem:
             ),
             Written(
                 question=r"""
-                A second flask is read only twice. The same model, with a much wider
-                prior for $\log \sigma$, now gives hundreds of divergences, nearly all
-                at small values of $\sigma$. Why there? A colleague deletes the
-                divergent draws and carries on. What is wrong with that, and what would
-                you do?
+                A second flask is read only twice. Suppose that the same model, with a
+                much wider prior for $\log \sigma$, now gives hundreds of divergences,
+                nearly all at small values of $\sigma$. Why there? A colleague deletes
+                the divergent draws and carries on. What is wrong with that, and what
+                would you do?
                 """,
                 answer=r"""
                 A curve with two dials can pass exactly through two readings, so nothing
