@@ -48,8 +48,8 @@ def test_search_says_when_it_finds_nothing(search, query):
 
 
 def test_search_finds_the_function_claim_but_no_hidden_use_of_it(search):
-    [result] = search("claim(").all()
-    expect(result).to_contain_text("The companion reference")
+    pages = search("claim(").locator("small").all_inner_texts()
+    assert set(pages) == {"The companion reference"}
 
 
 def test_a_search_from_a_chapter_leads_to_the_passage_and_back(visit, site):
