@@ -21,6 +21,7 @@ sphinx:
     lesson_pages: book/_ext
     site_search: book/_ext
     site_theme: book/_ext
+    slide_decks: book/_ext
   config:
     language: en_GB
     autodoc_typehints: none

@@ -51,10 +51,7 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 def _take_fingerprints(app: Sphinx, config: Config) -> None:
     config.inputs_fingerprint = fingerprint(Path(app.srcdir))
-    # Sphinx would not copy a changed style sheet while every page is up to date.
-    book = Path(__file__).parents[1]
-    layout = sorted([*book.glob("_ext/*.py"), *book.glob("_static/*.css")])
-    layout += sorted(book.glob("_static/*.js"))
+    layout = sorted(Path(__file__).parent.glob("*.py"))
     config.layout_sources = [path.read_text(encoding="utf-8") for path in layout]
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from execution import add_outputs
+from interactive_figures import embed_figures, figure_cache
 from output_audit import drop_warning_locations
 from slide_audit import deck_problems
 from slide_html import deck_html
@@ -53,6 +54,7 @@ def _write_deck(app: Sphinx, path: Path, folder: Path) -> list[str]:
     store = Path(app.outdir).parent / "outputs" / f"{path.stem}.ipynb"
     add_outputs(chapter, store, app.config.inputs_fingerprint)
     drop_warning_locations(chapter)
+    embed_figures(chapter, figure_cache(app))
     slides = parse_deck(deck.read_text(encoding="utf-8"))
     material = gather(chapter, path.parent)
     if problems := deck_problems(slides, material):

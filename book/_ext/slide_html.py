@@ -4,6 +4,7 @@ import re
 from html import escape
 from typing import Any
 
+from figure_html import MARKER, SCRIPTS, STYLE_SHEET
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
@@ -20,8 +21,9 @@ _PAGE = """<!DOCTYPE html>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}: slides for Credible</title>
-<link rel="icon" href="data:,">
+<link rel="icon" href="../_static/favicon.svg">
 <link rel="stylesheet" href="reveal/reveal.css">
+{figure_files}
 <link rel="stylesheet" href="../_static/slides.css">
 <script src="reveal/reveal.js"></script>
 <script src="reveal/notes.js"></script>
@@ -35,6 +37,9 @@ _PAGE = """<!DOCTYPE html>
 </body>
 </html>
 """
+_FIGURE_FILES = f'<link rel="stylesheet" href="../_static/{STYLE_SHEET}">' + "".join(
+    f'\n<script defer src="../_static/{script}"></script>' for script in SCRIPTS
+)
 _HOW_TO_VOTE = "Everybody chooses alone. If the room is split, let neighbours argue."
 
 
@@ -68,7 +73,9 @@ def deck_html(slides: list[Slide], material: Material, name: str) -> str:
         else:
             body = _body(slide.body, material.behind(slide))
             laid_out.append(_slide("idea", slide.heading, body, slide.notes))
-    return _PAGE.format(title=escape(material.title), slides="\n".join(laid_out))
+    html = "\n".join(laid_out)
+    files = _FIGURE_FILES if MARKER in html else ""
+    return _PAGE.format(title=escape(material.title), figure_files=files, slides=html)
 
 
 def _slide(kind: str, heading: str, body: str, notes: str) -> str:
@@ -119,6 +126,9 @@ def _body(markdown: str, behind: Section) -> str:
 
 
 def _figure(cell: NotebookNode) -> str:
+    for output in cell.outputs:
+        if MARKER in (html := output.get("data", {}).get("text/html", "")):
+            return f"<figure>{html}</figure>"
     [png] = [
         o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", {})
     ]

@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 CHAPTER = "book/01-tiny.md"
+DECK = "book/slides/01-tiny.md"
 COPIED = [
     "Makefile",
     "_config.yml",
@@ -44,7 +45,8 @@ class Project:
 
     def make(self, target):
         # The environment is the one that we are running in, and lint has run already.
-        return self.run("make", "-o", "lint", target, "RUN=", "READY=", "JOBS=0")
+        settings = ["RUN=", "READY=", "TEACHING=", "JOBS=0"]
+        return self.run("make", "-o", "lint", "-o", "browser", target, *settings)
 
     def nbval(self):
         return self.run(sys.executable, "-m", "pytest", "--deselect", "tests")
@@ -71,7 +73,8 @@ def project(tmp_path):
         )
     for name in ("book", "data"):  # as setuptools maps them
         (tmp_path / "companion" / name).symlink_to(tmp_path / name)
-    shutil.copy(Path(__file__).parent / "tiny" / "01-tiny.md", tmp_path / CHAPTER)
+    (tmp_path / "node_modules").symlink_to(ROOT / "node_modules")
+    shutil.copytree(ROOT / "tests/book/tiny", tmp_path / "book", dirs_exist_ok=True)
     (tmp_path / "_toc.yml").write_text("format: jb-book\nroot: book/01-tiny\n")
     return Project(tmp_path)
 
@@ -90,8 +93,9 @@ def test_the_untouched_book_passes_and_nbval_finds_its_chapter(project):
         ("data/hair_eye_color.csv", "Blue,94", "Blue,49", "The text says 0.74", True),
         (CHAPTER, "0.3 / 0.5", "0.3", "The worked solution is wrong", True),
         (CHAPTER, "    alt:", "    name:", "needs alt text", False),
+        (DECK, "is 0.74", "is 0.75", "0.75 is not in the prose", False),
     ],
-    ids=["prose", "prose and claim", "data", "solution", "alt text"],
+    ids=["prose", "prose and claim", "data", "solution", "alt text", "slide"],
 )
 def test_a_fault_fails_make_test(project, name, old, new, reason, fails_when_run):
     project.change(name, old, new)
@@ -116,6 +120,8 @@ def test_only_a_change_behind_the_outputs_runs_the_code_again(project):
     project.change(CHAPTER, "by far the tallest", "much the highest")
     page, executed = project.rebuild()
     assert not executed
+    deck = (project.root / "_build/html/slides/01-tiny.html").read_text("utf-8")
+    assert "much the highest" in deck
     assert all(text in page for text in ("Normalise the rest", "the highest", "0.7402"))
 
     project.change("data/hair_eye_color.csv", "Blue,94", "Blue,95")

@@ -18,7 +18,10 @@ async () => {
     const tooWide = [...slide.querySelectorAll(".body, pre")].some(
       (element) => element.scrollWidth > element.clientWidth + 1,
     );
-    if (outside || tooWide) report("overflows");
+    const spilling = [...slide.querySelectorAll("figure")].some(
+      (figure) => figure.scrollHeight > figure.clientHeight + 1,
+    );
+    if (outside || tooWide || spilling) report("overflows");
 
     for (const figure of slide.querySelectorAll("figure")) {
       if (figure.getBoundingClientRect().height < 360) report("squeezes its figure");
@@ -30,7 +33,7 @@ async () => {
     // MathJax shows a command that it does not know in red.
     const refused = slide.querySelector("mjx-merror, merror, [mathcolor=red]");
     const prose = slide.cloneNode(true);
-    prose.querySelectorAll("pre, code, .math").forEach((element) => element.remove());
+    prose.querySelectorAll("pre, code, script, .math").forEach((element) => element.remove());
     if (unrendered || refused || /\$|\\[a-z]{2}/.test(prose.textContent)) {
       report("has maths that did not render");
     }
