@@ -362,7 +362,7 @@ def jam_jars(rng: RandomState) -> Problem:
 def hire_bicycles(rng: RandomState) -> Problem:
     limit, sightings = rng.choice([800, 1000, 1200, 1500]), rng.randint(3, 6)
     seen = rng.randint(1, rng.randint(120, 400), size=sightings)
-    highest, boast = seen.max(), 50 * rng.randint(4, 11)
+    highest, boast = int(seen.max()), 50 * rng.randint(4, 11)
     require(highest >= 60 and boast > highest)
 
     def total(power: int, start: int) -> float:
