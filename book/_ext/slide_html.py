@@ -40,6 +40,7 @@ _PAGE = """<!DOCTYPE html>
 _FIGURE_FILES = f'<link rel="stylesheet" href="../_static/{STYLE_SHEET}">' + "".join(
     f'\n<script defer src="../_static/{script}"></script>' for script in SCRIPTS
 )
+_SERIES_FOOTER = re.compile(r"^(?:Name: .*)?dtype: \w+$", re.MULTILINE)
 _HOW_TO_VOTE = "Everybody chooses alone. If the room is split, let neighbours argue."
 
 
@@ -147,7 +148,7 @@ def _output(cell: NotebookNode) -> str:
         if table := re.search(r"<table.*</table>", data.get("text/html", ""), re.S):
             shown.append(table[0])
         else:
-            text = output.get("text") or data["text/plain"]
+            text = _SERIES_FOOTER.sub("", output.get("text") or data["text/plain"])
             lines = escape(text.rstrip())
             shown.append(f'<pre class="output" {_width(text)}>{lines}</pre>')
     return "".join(shown)
