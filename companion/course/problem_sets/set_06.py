@@ -228,9 +228,9 @@ def pooled_mosquitoes(rng: RandomState) -> Problem:
             Number(
                 name="infected_per_thousand",
                 marks=3,
-                question="""
-                What is the posterior mean of the number infected in every *thousand*
-                mosquitoes?
+                question=r"""
+                The laboratory reports a rate for each *thousand* mosquitoes, which is
+                $1000 \, \theta$. What is its posterior mean?
                 """,
                 solution="""
                 per_thousand = 1000 * tube_fit.posterior["theta"]
@@ -254,7 +254,7 @@ def pooled_mosquitoes(rng: RandomState) -> Problem:
                 name="even_bet",
                 marks=2,
                 question="""
-                Find the 50% equal-tailed interval for the same number, lower end first.
+                Find the 50% equal-tailed interval for the same rate, lower end first.
                 You should be as willing to bet on its being inside as outside.
                 """,
                 solution="even_bet = np.quantile(per_thousand, [0.25, 0.75])",
@@ -541,9 +541,9 @@ def cooling_flask(rng: RandomState) -> Problem:
                 guide=[
                     "Describes the funnel: a small noise pins the other parameters.",
                     "The fault is a region with no draws, which deleting cannot mend.",
-                    "Changes the problem, by more readings, a firmer prior or other "
-                    "parameters. More draws or a higher `target_accept` alone is not "
-                    "enough.",
+                    "Takes more readings, uses a firmer prior, or writes the same "
+                    "model in other parameters. More draws or a higher "
+                    "`target_accept` alone is not enough.",
                 ],
             ),
         ],

@@ -205,9 +205,10 @@ def swing_bridge(rng: RandomState) -> Problem:
             Given(
                 text=r"""
                 A van can cross the river by a swing bridge, or go round by the bypass.
-                It has tried each 25 times, in a random order. Now and then the bridge
-                was open for a ship, so the long trips are real. Give each route a
-                centre of its own, and let them share a scale and a $\nu$. In minutes,
+                It has tried each 25 times, in a random order. Now and then it had to
+                wait while a ship passed the bridge, so the long trips are real. Give
+                each route a centre of its own, and let them share a scale and a $\nu$.
+                In minutes,
 
                 $$
                 \begin{aligned}
@@ -261,8 +262,9 @@ def swing_bridge(rng: RandomState) -> Problem:
                 question="""
                 The firm pays its drivers by the minute, and wants the lowest wage bill
                 over a year. An analyst says, "The robust model favours the bridge, and
-                robust is always safer." Compare your answer with the two plain
-                averages. Does this model answer the firm's question? What would?
+                robust is always safer." Compare the difference that you have just
+                found with the plain averages of the two routes. Does this model answer
+                the firm's question? What would?
                 """,
                 answer=f"""
                 The model's centres describe an ordinary trip, on which the bridge is
@@ -272,8 +274,8 @@ def swing_bridge(rng: RandomState) -> Problem:
                 they only add time, and the firm pays for them. The wage bill depends on
                 the mean, and the plain averages favour the bypass, at
                 {bypass.mean():.1f} minutes against {bridge.mean():.1f}. That rests on
-                just four delays, so it is far from settled. I would model how often the
-                bridge is open, and how long the wait then is.
+                just four delays, so it is far from settled. I would model how often a
+                ship holds the van up, and how long the wait then is.
                 """,
                 guide=[
                     "The centres describe typical trips, and discount the delays.",
@@ -316,7 +318,8 @@ def clever_thermostats(rng: RandomState) -> Problem:
                 text=r"""
                 A survey of 70 homes records a year's `gas`, in megawatt-hours, the
                 floor `area`, in square metres, and whether the owners have chosen to
-                fit a `smart` thermostat. The homes that have one burn *more* gas.
+                fit a `smart` thermostat. On average, the homes that have one burn
+                *more* gas.
 
                 Let $x_i$ be `size`, the area in tens of square metres above 100, and
                 let $s_i$ be 1 for a smart thermostat:
@@ -426,9 +429,11 @@ def clever_thermostats(rng: RandomState) -> Problem:
             ),
             Written(
                 question="""
-                Explain why the plain averages and your coefficient have opposite signs.
-                The maker would like to advertise the coefficient as "what our
-                thermostat will save you". What would you tell them?
+                Explain why the plain averages and your coefficient tell different
+                stories. The maker would like to advertise the coefficient as "what our
+                thermostat will do to your bill". Name something, other than the columns
+                mentioned so far, that could make that misleading. What study would
+                justify the claim?
                 """,
                 answer="""
                 Large homes burn more gas, and are also more likely to have the
@@ -436,14 +441,13 @@ def clever_thermostats(rng: RandomState) -> Problem:
                 large homes with mostly small ones, and the coefficient compares homes
                 of the same area. It is still a comparison between owners who chose
                 differently. Those who buy such a gadget may be the ones who shut doors
-                and insulate lofts, and the interval makes no allowance for that. To
+                and wear jumpers, and the interval makes no allowance for that. To
                 claim a saving, the maker should hand out thermostats at random.
                 """,
                 guide=[
                     "Area goes with both the thermostat and the gas.",
-                    "Names a plausible confounder that has not been adjusted for.",
-                    "Does not accept the causal claim, and asks for randomisation or "
-                    "for an argument that no confounding is left.",
+                    "Names a new confounder, which could affect both of them.",
+                    "Proposes to assign the thermostats at random.",
                 ],
             ),
         ],
@@ -466,8 +470,8 @@ def thirsty_tomatoes(rng: RandomState) -> Problem:
                 A grower has three varieties of tomato: beefsteak, cherry and plum. Each
                 plant was given, at random, between 2 and 5 litres of `water` a day, and
                 its `crop` was weighed in kilograms. Here are the posterior means from
-                Bambi, for the formula `crop ~ water * variety`. Nothing was centred.
-                You need no sampler for this problem.
+                Bambi, for the formula `crop ~ water + variety + water:variety`. Nothing
+                was centred. You need no sampler for this problem.
                 """,
                 data={"coefficients": pd.Series(means, index=names)},
                 code="coefficients",

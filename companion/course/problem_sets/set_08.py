@@ -27,6 +27,7 @@ def empty_tables(rng: RandomState) -> Problem:
     centre, reach = ends.mean(), np.ptp(ends) / 2
     width, most = rng.choice([2.5, 3, 4, 5, 6, 8, 10]), rng.choice([85, 90, 95])
     absurd = special.ndtr(-np.log(most / (100 - most)) / width)
+    wider = special.ndtr(special.ndtri(absurd) / 10)
     return Problem(
         "Empty tables",
         [
@@ -71,9 +72,9 @@ def empty_tables(rng: RandomState) -> Problem:
                 marks=2,
                 question=rf"""
                 A consultant prefers $\alpha \sim \text{{Normal}}(0, {width:g})$. What
-                probability does that give to an ordinary booking's having more than a
-                {most}% chance of failing to turn up? If you simulate, use at least
-                100,000 draws.
+                probability does that prior give to a restaurant where, in the long run,
+                over {most}% of ordinary bookings fail to turn up? If you simulate, use
+                at least 100,000 draws.
                 """,
                 solution=f"""
                 rng = np.random.default_rng(1)
@@ -92,20 +93,20 @@ def empty_tables(rng: RandomState) -> Problem:
             ),
             Written(
                 question="""
-                "My prior assumes nothing," says the consultant, "and anyway we can wait
-                for the data, and centre it on whatever we find." Reply to both halves.
+                "My prior assumes next to nothing," says the consultant, "and if you are
+                still worried, we can make it ten times as wide." Reply to both halves.
                 """,
                 answer=f"""
                 It assumes a good deal. It gives a probability of {absurd:.2f} to a
                 restaurant in which over {most}% of the bookings never come. A prior
                 that is wide in log odds piles up near probabilities of 0 and 1.
-                Centring it on the data would use them twice, once in the prior and once
-                in the likelihood. The manager's knowledge is a proper source, since it
-                does not come from these data.
+                Widening it makes that worse: the probability would rise to
+                {wider:.2f}, with as much again at the other extreme. The manager's
+                range says what is known, and still leaves the data room to speak.
                 """,
                 guide=[
                     "Says what the wide prior claims, on the scale of probability.",
-                    "A prior that is fitted to the data counts them twice.",
+                    "A wider prior puts still more of its weight near 0 and 1.",
                 ],
             ),
             Choice(
@@ -113,8 +114,8 @@ def empty_tables(rng: RandomState) -> Problem:
                 marks=1,
                 question="""
                 Later the model is fitted, with a coefficient for bookings of twelve or
-                more. For that coefficient, power-scaling gives 0.19 for the prior and
-                0.02 for the likelihood. What is the likeliest reason?
+                more people. For that coefficient, power-scaling gives 0.19 for the
+                prior and 0.02 for the likelihood. What is the likeliest reason?
                 """,
                 right="There were hardly any such bookings in the data.",
                 mistakes=[
@@ -156,10 +157,10 @@ def doubting_engineer(rng: RandomState) -> Problem:
                 text=f"""
                 A bus company has tried a magnet that is said to save fuel. In a small
                 randomised trial, the estimated saving was {estimate}%, with a standard
-                error of {error}. Treat the estimate as normal around the true saving,
-                with that SD. The gadget pays for itself if the true saving is over
-                {bar:g}%. Use a fine grid or the rule for a normal mean, and no
-                sampler.
+                error of {error} percentage points. Treat the estimate as normal around
+                the true saving, with that SD. The gadget pays for itself if the true
+                saving is over {bar:g}%. Use a fine grid or the rule for a normal mean,
+                and no sampler.
                 """
             ),
             Number(
@@ -315,7 +316,7 @@ def seed_bank(rng: RandomState) -> Problem:
                     (posterior.cuts(np.exp(beta), 0.5), "That is for one year."),
                     (
                         posterior.cuts(5 * np.exp(beta), 0.5),
-                        "Five years multiply by one year's factor five times over.",
+                        "Take one year's factor to the power five, not times five.",
                     ),
                 ],
             ),
@@ -496,13 +497,13 @@ def bats_and_lamps(rng: RandomState) -> Problem:
             Written(
                 question=f"""
                 A colleague's Poisson regression, with the same line, gives an 80%
-                interval of {poisson[0]:.2f} to {poisson[1]:.2f}. It passes `diagnose`,
+                interval that is only {np.ptp(poisson):.2f} wide. It passes `diagnose`,
                 and the colleague prefers it for being more precise. Why is it so
                 narrow, and how would you show that it should not be believed?
                 """,
                 answer=f"""
-                A Poisson's variance equals its mean, so that model takes all the lit
-                lanes to have one rate, and all the dark ones another. It counts the
+                That model gives all the lit lanes one rate, and all the dark ones
+                another, and a Poisson's variance can only equal its mean. It counts the
                 {passes.sum():,} passes as separate pieces of evidence. But lanes differ
                 a great deal, and there are only 48 of them. The diagnostics test the
                 sampler, and not this assumption. I would simulate surveys from the

@@ -17,6 +17,7 @@ from companion.course.problem_sets.parts import (
     Written,
     require,
 )
+from companion.course.problem_sets.precision import WHOLE
 from companion.course.problem_sets.quadrature import (
     Answer,
     Posterior,
@@ -379,14 +380,15 @@ def wildflower_strips(rng: RandomState) -> Problem:
                 evidence that orchards differ. Why did the divergences go, and what is
                 wrong with the report? How does your own cure differ?
                 """,
-                answer=r"""
+                answer=rf"""
                 When $\tau$ is small, all the $\theta_j$ must lie close to $\mu$, so the
                 posterior narrows to a neck that is too tight for the sampler's steps.
                 The new prior cuts the neck off. But it does so by declaring it
                 impossible that the orchards are much alike, so the "evidence" is an
-                assumption: the data alone do not rule out values below 3. The
-                non-centred form, $\theta_j = \mu + \tau z_j$, is the same model, with
-                the same posterior. It changes only what the sampler explores.
+                assumption. Under the first prior, $\tau$ is below 3 with a posterior
+                probability of about {posterior.average(tau < 3):.2f}. The non-centred
+                form, $\theta_j = \mu + \tau z_j$, is the same model, with the same
+                posterior. It changes only what the sampler explores.
                 """,
                 guide=[
                     "Describes the funnel, whose neck the new prior removes.",
@@ -457,7 +459,7 @@ def fish_in_tanks(rng: RandomState) -> Problem:
                 tanks_needed = counts[sds < {goal:g}].min()
                 """,
                 right=np.ceil(needed),
-                tolerance=0.4,
+                tolerance=WHOLE,
                 mistakes=[
                     (
                         np.ceil((tau**2 + sigma**2) / few / goal**2),

@@ -108,21 +108,21 @@ def anglers_at_the_gate(rng: RandomState) -> Problem:
             ),
             Written(
                 question="""
-                The club checked the mean catch, got a p value near one half, and is
-                content. What is that check worth? Say whether the model will do for the
-                club's question, and what you would try next.
+                A member says, "If the model passes the check on the largest catch, we
+                can trust it for everything else." Is that so? Say whether the model
+                will do for the club's question, and what you would try next.
                 """,
                 answer=f"""
-                It is worth almost nothing, since the model's one dial was turned to
-                match the mean. The club's question is about empty bags, and there the
-                model fails: it expects about {expected:.0f}, and there were {blanks},
-                which hardly any replication reaches. Perhaps some of those who
-                left had not been fishing at all. I would give each person some
-                probability of not fishing, and a Poisson catch otherwise, or else try a
-                negative binomial. Then I would make the same check again.
+                No. A check speaks only for the feature that it measures, here the upper
+                tail. The club's question is about empty bags, and there the model
+                fails: it expects about {expected:.0f}, and there were {blanks}, which
+                hardly any replication reaches. Perhaps some of those who left had not
+                been fishing at all. I would give each person some probability of not
+                fishing, and a Poisson catch otherwise, or else try a negative binomial.
+                Then I would make the same check again.
                 """,
                 guide=[
-                    "The model has a dial for the mean, so that check could not fail.",
+                    "Passing on one statistic does not vouch for the others.",
                     "Compares the real and replicated zeros, and rejects the model for "
                     "this purpose.",
                     "Proposes an expansion that can make more zeros.",
@@ -355,8 +355,8 @@ def electric_car(rng: RandomState) -> Problem:
             Written(
                 question="""
                 Which model predicts better, and is the gap large enough to lean on?
-                Suppose that a third model, with $x^3$ as well, came out 0.6 ahead of
-                the curve, with a `dse` of 1.1. A colleague concludes that it is the
+                Suppose that a third model, with $x^3$ as well, beat the better of the
+                two by 0.6, with a `dse` of 1.1. A colleague concludes that it is the
                 true law, and uses it for a speed of 180. What would you say?
                 """,
                 answer=f"""
