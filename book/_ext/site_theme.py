@@ -16,7 +16,7 @@ _STATIC = Path(__file__).parents[1] / "_static"
 
 # Jupyter Book always loads these extensions, and each adds its files to every page.
 _UNUSED = re.compile(
-    r"toggle(button|Hint|Open)|design-tabs|sphinx-design|sphinx-book-theme"
+    r"toggle(button|Hint|Open)|design-tabs|sphinx-(design|book-theme|thebe)"
     r"|mystnb\.|doctools|sphinx_highlight|translations\.js|pygments\.css",
     re.IGNORECASE,
 )
