@@ -167,8 +167,8 @@ def two_valuers(rng: RandomState) -> Problem:
                 name="valuers_needed",
                 marks=2,
                 question="""
-                What is the smallest number of such valuers, all calling it genuine,
-                that would take that probability above 0.99?
+                What is the smallest number of such valuers, counting those two, that
+                would take that probability above 0.99 if they all called it genuine?
                 """,
                 solution="""
                 valuers_needed = 0
@@ -302,8 +302,8 @@ def jam_jars(rng: RandomState) -> Problem:
             Given(
                 text=f"""
                 The mean is left at {setting} g. But on {slipped:.0%} of days a valve
-                slips before the first jar, and lowers it by {drift} g for the whole
-                day. Here are 400 of today's weights.
+                slips before the first jar, and lowers the mean by {drift} g for the
+                whole day. Here are 400 of today's weights.
                 """,
                 data={"jar_weights": weights},
             ),
@@ -518,8 +518,9 @@ def deep_well(rng: RandomState) -> Problem:
                 name="depth_interval",
                 marks=2,
                 question="""
-                Find the joint posterior on a grid. What is the 95% equal-tailed
-                interval for the depth, in metres? Put the lower end first.
+                Find the joint posterior on a grid, with at least 1,500 values of the
+                depth. What is the 95% equal-tailed interval for the depth, in metres?
+                Put the lower end first.
                 """,
                 solution="""
                 depths, sigmas = np.linspace(5, 80, 1501), np.linspace(0.005, 1, 200)

@@ -221,6 +221,8 @@ def crystal_glaze(rng: RandomState) -> Problem:
     lost = rng.randint(3, 6)
     pots[rng.choice(len(pots), lost, replace=False)] = np.nan
     good, bad = int(np.sum(pots == 1)), int(np.sum(pots == 0))
+    # The problem takes her prior on trust, so the pots must not contradict it.
+    require(abs(good / (good + bad) - hope) < 0.3)
     start = round(worth * hope)
     a, b = start + good, worth - start + bad
     needed = round(20 * (a / (a + b) + rng.uniform(-0.08, 0.08))) / 20
@@ -426,6 +428,9 @@ def awkward_question(rng: RandomState) -> Problem:
     direct = stats.beta.std(round(mean * asked) + 1, round((1 - mean) * asked) + 1)
     sd = math.sqrt(np.cov(chances, aweights=weights, ddof=0)) / (1 - forced)
     require(sd > 1.2 * direct)
+    true_yeses = (chances - forced) / (1 - forced) / chances
+    true_yes = np.average(true_yeses, weights=weights)
+    true_yes_sd = math.sqrt(np.cov(true_yeses, aweights=weights, ddof=0))
     return Problem(
         "An awkward question",
         [
@@ -466,27 +471,29 @@ def awkward_question(rng: RandomState) -> Problem:
                 ],
             ),
             Number(
-                name="next_yes_is_true",
+                name="yes_is_true",
                 marks=2,
-                question="""
-                One more member, picked at random, rolls the die and says "yes". What is
-                the probability that this member has written in a book?
+                question=rf"""
+                Pick one of the {yeses} who said "yes". For any given $\theta$, Bayes'
+                theorem gives the probability that this member has written in a book.
+                What is the posterior mean of that probability?
                 """,
                 solution="""
                 # A member who has written in a book says yes whatever the die shows.
-                next_yes_is_true = mean_scribblers / (p_yes * scribblers).sum()
+                yes_is_true = (thetas / p_yes * scribblers).sum()
                 """,
-                # Update on the extra yes, and then average the chance for each theta.
-                right=np.average(
-                    (chances - forced) / (1 - forced) / chances,
-                    weights=weights * chances,
-                ),
-                tolerance=SHARE,
+                right=true_yes,
+                tolerance=monte_carlo_tolerance(true_yes, true_yes_sd, DRAWS),
                 probability=True,
                 mistakes=[
                     (mean, "That ignores the member's answer, which is a clue."),
                     (
-                        mean * (1 - forced) / chance_of_yes,
+                        mean / chance_of_yes,
+                        "That plugs in the mean of theta. Work out the probability for "
+                        "each theta, and average last.",
+                    ),
+                    (
+                        true_yes * (1 - forced),
                         "Some of those who were forced to say yes have done it too.",
                     ),
                 ],

@@ -274,10 +274,7 @@ def old_beam(rng: RandomState) -> Problem:
                 beam_summary = [felled - {guess}, precisions.sum() ** -0.5]
                 """,
                 right=right,
-                tolerance=[
-                    monte_carlo_tolerance(shift, sd, DRAWS),
-                    monte_carlo_tolerance(sd, sd, 2 * DRAWS),
-                ],
+                tolerance=monte_carlo_tolerance(max(abs(shift), sd), sd, DRAWS),
                 mistakes=[
                     (
                         summary(from_prior + from_cheap / 4 + from_dear),
@@ -472,8 +469,8 @@ def spare_heaters(rng: RandomState) -> Problem:
                 name="cost_of_usual_stock",
                 marks=2,
                 question=f"""
-                The station usually ships {usual} spares. What is the expected total
-                cost of that for next winter, in pounds?
+                The station usually ships {usual} spares. If it does so next winter,
+                what is the expected cost of spares and air drops together, in pounds?
                 """,
                 solution=f"""
                 rng = np.random.default_rng(1)
@@ -520,18 +517,18 @@ def spare_heaters(rng: RandomState) -> Problem:
                 posterior mean. What would become of the predictive distribution for
                 next winter's failures?
                 """,
-                right="It would be narrower, with a variance equal to its mean.",
+                right="It would be narrower, but still spread over several counts.",
                 mistakes=[
                     (
-                        "It would shrink to a single number.",
+                        "It would shrink to a single count, the one nearest the rate.",
                         "Doubt about the rate goes, and the luck of each winter stays.",
                     ),
                     (
-                        "It would be the same, since the mean is the same.",
+                        "It would be just as wide, with the same mean as before.",
                         "At present it also includes our doubt about the rate.",
                     ),
                     (
-                        "It would be wider, since more extremes would have been seen.",
+                        "It would be wider, with more room for extreme winters.",
                         "It would be a Poisson, which is narrower than the negative "
                         "binomial with the same mean.",
                     ),

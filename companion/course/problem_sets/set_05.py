@@ -285,7 +285,9 @@ def tap_or_bottle(rng: RandomState) -> Problem:
                 {guessing:.2f}. Also, that p value describes testing one person, and the
                 real procedure was to test {tasters} and report the best. Among mere
                 guessers, that procedure finds so good a score with probability
-                {somebody:.2f}.
+                {somebody:.2f}. (Picking her does not spoil our posterior. We have all
+                of her own rounds, and with the share of good palates known, other
+                visitors' scores say nothing about hers.)
                 """,
                 guide=[
                     "The report swaps the two directions of a conditional.",
@@ -555,8 +557,10 @@ def lost_collar(rng: RandomState) -> Problem:
 
 def price_of_precision(rng: RandomState) -> Problem:
     sd, length = round(rng.uniform(2, 6), 1), 1000 * rng.randint(2, 6)
-    wobble = round(sd / math.sqrt(length / rng.uniform(8, 40)), 2)
-    target = rng.choice([0.02, 0.04, 0.05])
+    # On a normal posterior, this is how slow a chain is that accepts 94% of its steps.
+    steps_per_draw = rng.uniform(100, 140)
+    wobble = round(sd / math.sqrt(length / steps_per_draw), 2)
+    target = rng.choice([0.04, 0.05, 0.08, 0.1])
     independent, steps = (sd / target) ** 2, length * (wobble / target) ** 2
     return Problem(
         "How long must it run?",
@@ -612,7 +616,7 @@ def price_of_precision(rng: RandomState) -> Problem:
                 name="cheaper_precision",
                 marks=1,
                 question="""
-                Her chains accept 96% of their proposals. Which change is most likely to
+                Her chains accept 94% of their proposals. Which change is most likely to
                 reduce the error, for the same number of steps?
                 """,
                 right="Taking longer steps, so that more proposals are rejected.",
