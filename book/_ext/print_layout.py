@@ -10,7 +10,7 @@ from bs4 import BeautifulSoup, Tag
 
 _STYLE = Path(__file__).with_name("print.css")
 _FOR_SCREENS = (
-    "script, style, .headerlink, .notebook-link, .toctree-wrapper, details.hide"
+    "script, style, .headerlink, .notebook-link, .ways-in, .toctree-wrapper, .hide"
 )
 _DOCUMENT = """<!DOCTYPE html>
 <html lang="en-GB" data-theme="light">
@@ -49,17 +49,16 @@ class Page(NamedTuple):
 
 
 def read_site(site: Path) -> list[Page]:
-    """Return every page in the order of the sidebar, each made ready for print."""
-    first = site / "book" / "welcome.html"
-    parts = {first: ""}
-    caption = ""
-    for entry in _parsed(first).select("nav.bd-links :is(.caption, a.reference)"):
-        if entry.name == "a":
-            parts.setdefault(first.parent / urlsplit(str(entry["href"])).path, caption)
-        else:
-            caption = entry.get_text().strip()
-    paths = [path for path in parts if path.is_file()]
-    return [Page(parts[path], path, _for_paper(path, paths)) for path in paths]
+    """Return every page, from the welcome onwards, each made ready for print."""
+    path = site / "book" / "welcome.html"
+    soups = {path: _parsed(path)}
+    while onward := soups[path].select_one("a[rel=next]"):
+        path = path.with_name(str(onward["href"]))
+        soups[path] = _parsed(path)
+    return [
+        Page(_part(soup), path, _for_paper(soup, path, list(soups)))
+        for path, soup in soups.items()
+    ]
 
 
 def document(pages: list[Page], site: Path, page_numbers: Mapping[str, int]) -> str:
@@ -84,8 +83,12 @@ def _parsed(path: Path) -> BeautifulSoup:
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 
-def _for_paper(path: Path, printed: list[Path]) -> Tag:
-    soup = _parsed(path)
+def _part(soup: BeautifulSoup) -> str:
+    caption = soup.select_one("nav.bd-links .caption:has(+ ul.current)")
+    return caption.get_text() if caption else ""
+
+
+def _for_paper(soup: BeautifulSoup, path: Path, printed: list[Path]) -> Tag:
     [article] = soup.select("article.bd-article")
     for element in article.select(_FOR_SCREENS):
         element.extract()

@@ -24,7 +24,7 @@ from companion.course.problem_sets.parts import (
 )
 
 _INSTRUCTIONS = """
-    This set is on {chapters} of *Credible*, and should take about two hours. It carries
+    This set is on {chapters} of *Credible*, and should take two or three hours. It has
     **{marks} marks**, of which {written} are for answers in words. Every situation is
     invented, and all the data are simulated.
 
