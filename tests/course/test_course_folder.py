@@ -124,6 +124,16 @@ def test_editing_the_seed_file_swaps_no_paper(folder, paper):
     assert write_problem_sets(folder, numbers=[1]).kept == [paper]
 
 
+def test_a_seed_file_saved_on_windows_is_read_rightly_or_refused(folder):
+    [paper] = write_problem_sets(folder, "café", [1]).written
+    file = folder / "problem-seed.txt"
+    file.write_bytes("café\r\n".encode("utf-8-sig"))
+    assert write_problem_sets(folder, numbers=[1]).current == [paper]
+    file.write_bytes("café\r\n".encode("cp1252"))
+    with pytest.raises(CourseError, match="not UTF-8"):
+        write_problem_sets(folder, numbers=[2])
+
+
 def test_an_existing_config_is_kept_and_its_timeout_mentioned(folder, capsys):
     folder.mkdir()
     (folder / "nbgrader_config.py").write_text("# mine")

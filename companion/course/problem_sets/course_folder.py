@@ -85,7 +85,7 @@ def _seed_of_course(folder: Path, given: str | None) -> str:
     file = folder / SEED_FILE
     given = None if given is None else _tidied(given, "The seed")
     if file.exists():
-        saved = _tidied(file.read_text("utf-8-sig", "replace"), f"The seed in {file}")
+        saved = _saved_seed(file)
         if given not in (None, saved):
             raise CourseError(
                 f"This course already has another seed, in {file}. Leave out --seed to "
@@ -108,9 +108,19 @@ def _seed_of_course(folder: Path, given: str | None) -> str:
     return given or secrets.token_hex(12)
 
 
+def _saved_seed(file: Path) -> str:
+    try:
+        return _tidied(file.read_text(encoding="utf-8-sig"), f"The seed in {file}")
+    except UnicodeDecodeError:
+        raise CourseError(f"{file} is not UTF-8 text. Save it again as that.") from None
+
+
 def _tidied(seed: str, description: str) -> str:
     # Systems differ in how they encode an accent, and editors add line endings.
     seed = unicodedata.normalize("NFC", seed.strip())
     if not seed or not seed.isprintable():
-        raise CourseError(f"{description} must be one line of text, and not empty.")
+        raise CourseError(
+            f"{description} must be one line of text, not empty, and with no invisible "
+            "characters but ordinary spaces."
+        )
     return seed
