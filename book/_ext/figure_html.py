@@ -16,6 +16,8 @@ from typing import Any
 
 import vl_convert
 
+from companion.course.sealing import write_whole
+
 type Spec = dict[str, Any]
 
 #: Restated, because importing it from ``companion`` would load Altair in every build.
@@ -54,10 +56,7 @@ def _cached(folder: Path, inputs: Any, make: Callable[[], str]) -> str:
     key = json.dumps([inputs, version("vl-convert-python")], sort_keys=True).encode()
     path = folder / sha256(key + Path(__file__).read_bytes()).hexdigest()
     if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(".partial")
-        partial.write_text(make(), encoding="utf-8")
-        partial.replace(path)
+        write_whole(path, make().encode())
     return path.read_text(encoding="utf-8")
 
 

@@ -51,15 +51,21 @@ def setup(app: Sphinx) -> dict[str, Any]:
 
 def _take_fingerprints(app: Sphinx, config: Config) -> None:
     config.inputs_fingerprint = fingerprint(Path(app.srcdir))
-    layout = sorted(Path(__file__).parent.glob("*.py"))
-    config.layout_sources = [path.read_text(encoding="utf-8") for path in layout]
+    extensions = sorted(Path(__file__).parent.glob("*.py"))
+    config.layout_sources = [path.read_text(encoding="utf-8") for path in extensions]
 
 
-def _is_wanted(docname: str) -> bool:
+def is_wanted(docname: str) -> bool:
     name = Path(docname).name
     return (
         name.startswith(os.environ.get("CREDIBLE_ONLY", "")) or name == "bibliography"
     )
+
+
+def fill_outputs(app: Sphinx, page: NotebookNode, docname: str) -> bool:
+    """Give a page this build's outputs, and say whether that meant running it."""
+    store = Path(app.outdir).parent / "outputs" / f"{Path(docname).name}.ipynb"
+    return add_outputs(page, store, app.config.inputs_fingerprint)
 
 
 def _execute_in_parallel(app: Sphinx, env: BuildEnvironment, names: list[str]) -> None:
@@ -67,18 +73,17 @@ def _execute_in_parallel(app: Sphinx, env: BuildEnvironment, names: list[str]) -
         page = read_page(Path(env.doc2path(docname)))
         if not code_cells(page):
             return
-        store = Path(app.outdir).parent / "outputs" / f"{Path(docname).name}.ipynb"
         started = time.monotonic()
-        if add_outputs(page, store, app.config.inputs_fingerprint):
+        if fill_outputs(app, page, docname):
             logger.info("Executed %s in %.0f s", docname, time.monotonic() - started)
         _executed[docname] = page
 
     with ThreadPoolExecutor(_PAGES_AT_ONCE) as pool:
-        list(pool.map(execute, filter(_is_wanted, names)))
+        list(pool.map(execute, filter(is_wanted, names)))
 
 
 def _prepare_page(app: Sphinx, docname: str, source: list[str]) -> None:
-    if not _is_wanted(docname):  # a preview needs only the titles of the other pages
+    if not is_wanted(docname):  # a preview needs only the titles of the other pages
         source[0] = re.findall(r"^# .*", source[0], re.MULTILINE)[0]
         problems = []
     else:

@@ -1,12 +1,11 @@
 """The Sphinx extension that audits each chapter's deck, and adds it to the site."""
 
-import os
 import shutil
 from pathlib import Path
 from typing import Any
 
-from execution import add_outputs
 from interactive_figures import embed_figures, figure_cache
+from lesson_pages import fill_outputs, is_wanted
 from output_audit import drop_warning_locations
 from slide_audit import deck_problems
 from slide_html import deck_html
@@ -26,21 +25,17 @@ def setup(app: Sphinx) -> dict[str, Any]:
     return {"parallel_read_safe": True}
 
 
-def copy_reveal(root: Path, folder: Path) -> None:
-    (folder / "reveal").mkdir(parents=True)
-    for name in _REVEAL:
-        shutil.copy(root / "node_modules/reveal.js" / name, folder / "reveal")
-
-
 def _write_decks(app: Sphinx, error: Exception | None) -> None:
     if error is not None:
         return
     folder = Path(app.outdir) / "slides"
     shutil.rmtree(folder, ignore_errors=True)
-    copy_reveal(Path(app.srcdir), folder)
+    (folder / "reveal").mkdir(parents=True)
+    for name in _REVEAL:
+        shutil.copy(Path(app.srcdir, "node_modules/reveal.js", name), folder / "reveal")
     faults = []
     for path in chapters():
-        if path.name.startswith(os.environ.get("CREDIBLE_ONLY", "")):
+        if is_wanted(path.stem):
             faults += _write_deck(app, path, folder)
     if faults:  # in one warning, since the first warning ends the build
         logger.warning("%s", "".join(f"\nbook/slides/{fault}" for fault in faults))
@@ -51,8 +46,7 @@ def _write_deck(app: Sphinx, path: Path, folder: Path) -> list[str]:
     if not deck.exists():
         return [f"{path.name} is missing: every chapter needs a deck"]
     chapter = read_page(path)
-    store = Path(app.outdir).parent / "outputs" / f"{path.stem}.ipynb"
-    add_outputs(chapter, store, app.config.inputs_fingerprint)
+    fill_outputs(app, chapter, path.stem)
     drop_warning_locations(chapter)
     embed_figures(chapter, figure_cache(app))
     slides = parse_deck(deck.read_text(encoding="utf-8"))

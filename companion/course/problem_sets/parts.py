@@ -1,6 +1,5 @@
 """What a problem set is made of."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -20,19 +19,27 @@ def require(condition: Any) -> None:
         raise UnsuitableNumbersError
 
 
-def monte_carlo_tolerance(right: float, sd: float, draws: float) -> float:
+def monte_carlo_tolerance(
+    right: ArrayLike,
+    sd: ArrayLike,
+    draws: float,
+    slack: ArrayLike = 0,
+    figures: int = 1,
+) -> Any:
     """Allow five standard errors, and rounding to three figures; then round up.
 
     ``sd`` is the SD of one draw of the thing that is averaged, and ``draws`` is the
-    least effective number that the question allows.
+    least effective number that the question allows. ``slack`` is any difference between
+    valid formulas. Students see the tolerance, so it has only ``figures`` figures.
 
     >>> monte_carlo_tolerance(0.5, sd=0.5, draws=10_000)
     0.03
     """
-    rounding = 0.005 * 10 ** math.floor(math.log10(abs(right))) if right else 0
-    allowance = 5 * sd / math.sqrt(draws) + rounding
-    unit = 10 ** math.floor(math.log10(allowance))
-    return float(f"{math.ceil(allowance / unit) * unit:.1g}")
+    with np.errstate(divide="ignore"):  # an answer of zero needs no rounding
+        rounding = 0.005 * 10 ** np.floor(np.log10(np.abs(right)))
+    allowance = 5 * np.asarray(sd) / np.sqrt(draws) + rounding + np.asarray(slack)
+    unit = 10 ** np.floor(np.log10(allowance) - (figures - 1))
+    return np.round(np.ceil(allowance / unit) * unit, 12).tolist()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import optimize, special, stats
 
-from companion.course.problem_sets.parts import require
+from companion.course.problem_sets.parts import monte_carlo_tolerance, require
 
 LEAST_ESS = 400
 POINTS = 2**12
@@ -30,19 +30,13 @@ class Answer(TypedDict):
 def sampled(
     right: ArrayLike, sd: ArrayLike, draws: float = LEAST_ESS, slack: ArrayLike = 0
 ) -> Answer:
-    """Allow five standard errors, and rounding to three figures.
-
-    ``sd`` is the SD of one draw of the thing that is averaged, and ``slack`` is any
-    difference between valid formulas. The tolerance is shown to students, so it is
-    rounded up, to two figures.
+    """Pair a right answer with its Monte Carlo tolerance, to two figures.
 
     >>> print(sampled(0.5, sd=0.5)["tolerance"])
     0.13
     """
-    rounding = 0.005 * 10 ** np.floor(np.log10(np.abs(right)))
-    allowance = 5 * np.asarray(sd) / np.sqrt(draws) + rounding + np.asarray(slack)
-    unit = 10 ** np.floor(np.log10(allowance) - 1)
-    return Answer(right=right, tolerance=np.round(np.ceil(allowance / unit) * unit, 12))
+    tolerance = monte_carlo_tolerance(right, sd, draws, slack, figures=2)
+    return Answer(right=right, tolerance=tolerance)
 
 
 @dataclass(frozen=True)
