@@ -66,7 +66,10 @@ def _fragment(spec: Spec, alt: str) -> str:
         vl_convert.vega_to_svg(vega | {"width": w}) for w in (_WIDE, _NARROW)
     )
     height = max(int(re.findall(r'height="(\d+)', svg)[0]) for svg in (wide, narrow))
-    controls = about["controls"]
+    # A stored notebook sorts a mapping's keys, so only this list keeps their order.
+    names = [param["name"] for param in spec["params"]]
+    keys = sorted(about["controls"], key=lambda key: names.index(f"{key}_notch"))
+    controls = {key: about["controls"][key] for key in keys}
     setting = "; ".join(
         f"{c['label']}: {c['texts'][c['start']]}" for c in controls.values()
     )
